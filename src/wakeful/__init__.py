@@ -1,0 +1,1 @@
+"""Self-hosted agents that wake up on their own."""

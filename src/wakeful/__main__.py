@@ -1,0 +1,3 @@
+from wakeful.cli.main import main
+
+main()

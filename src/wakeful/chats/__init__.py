@@ -1,0 +1,1 @@
+"""Agents, their messages, the turns they take, and what needs a person."""

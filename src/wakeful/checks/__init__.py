@@ -1,0 +1,1 @@
+"""The crawl, the checks that read it, and their findings. Nothing here knows the database."""

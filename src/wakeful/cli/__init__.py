@@ -1,0 +1,1 @@
+"""Commands. They call the API, or run checks once. Heavy imports are lazy."""

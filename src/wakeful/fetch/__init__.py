@@ -1,0 +1,1 @@
+"""Reading other servers safely and politely."""

@@ -1,0 +1,1 @@
+"""Projects, with their entries, secrets and sign-ins."""

@@ -1,0 +1,1 @@
+"""Routines, their wake-ups, their runs and the receipts."""

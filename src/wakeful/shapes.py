@@ -1,0 +1,63 @@
+"""The base of the typed values that cross a boundary as JSON."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+
+from wakeful.errors import Invalid
+
+
+def _in_utc(instant: datetime) -> datetime:
+    if not 1900 <= instant.year <= 9000:
+        raise Invalid(f"The year {instant.year} is out of range. Use one from 1900 to 9000.")
+    return instant.astimezone(UTC)
+
+
+Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+
+
+class Shape(BaseModel):
+    """Immutable, camelCase in JSON, and strict about unknown keys so that a typo is never half obeyed."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        defer_build=True,
+    )
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Validate outside input, raising `Invalid` for its first fault."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise invalid_from(error.errors()[0]) from None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+_PLAIN_MESSAGES = {
+    "missing": "This field is required.",
+    "extra_forbidden": "There is no such field. Check its spelling, or remove it.",
+    "model_type": "This must be a JSON object.",
+    "model_attributes_type": "This must be a JSON object.",
+    "dict_type": "This must be a JSON object.",
+    "timezone_aware": "The time needs its offset, as in 2030-01-31T09:00:00+01:00.",
+}
+
+
+def invalid_from(fault: Mapping[str, Any]) -> Invalid:
+    """One of pydantic's error details, in our words and with a dotted path to the field."""
+    path = ".".join(str(part) for part in fault["loc"])
+    cause = fault.get("ctx", {}).get("error")
+    if isinstance(cause, Invalid):
+        return cause.under(path)
+    return Invalid(_PLAIN_MESSAGES.get(fault["type"], f"{fault['msg']}."), field=path)

@@ -1,0 +1,1 @@
+"""The API, the pages and the hook receiver. Each parses, authorises, calls and renders."""
