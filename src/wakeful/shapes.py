@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 from pydantic.alias_generators import to_camel
 
 from wakeful.errors import Invalid
@@ -17,6 +17,9 @@ def _in_utc(instant: datetime) -> datetime:
 
 
 Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Prose = Annotated[str, StringConstraints(max_length=50_000)]
+Dollars = Annotated[float, Field(ge=0, le=100_000)]
 
 
 class Shape(BaseModel):
@@ -32,6 +35,9 @@ class Shape(BaseModel):
         defer_build=True,
     )
 
+    merged_fields: ClassVar[tuple[str, ...]] = ()
+    """Groups of settings, in which a PATCH changes only the settings that it names."""
+
     @classmethod
     def parse(cls, data: object) -> Self:
         """Validate outside input, raising `Invalid` for its first fault."""
@@ -42,6 +48,20 @@ class Shape(BaseModel):
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+    @classmethod
+    def of(cls, stored: object, **extra: object) -> Self:
+        """Build from the like-named attributes of a row or another shape."""
+        names = cls.model_fields.keys() - extra.keys()
+        return cls(**{name: getattr(stored, name) for name in names}, **extra)
+
+    def changed(self, patch: Mapping[str, Any]) -> Self:
+        """A copy with a PATCH body applied. A field that the body leaves out stays as it is."""
+        merged = self.to_json()
+        for key, value in patch.items():
+            name = to_camel(key) if key in type(self).model_fields else key
+            merged[name] = {**merged[name], **value} if name in self.merged_fields and isinstance(value, dict) else value
+        return self.parse(merged)
 
 
 _PLAIN_MESSAGES = {

@@ -1,0 +1,74 @@
+"""What needs a person: decisions, approvals, and connections to make."""
+
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from wakeful.chats.turns import Turn
+from wakeful.shapes import Instant, Shape
+from wakeful.store.paging import Page, Paging, page_of
+from wakeful.store.tables import needs, projects
+from wakeful.store.transactions import Reader, Row, Transaction
+
+NeedKind = Literal["decision", "approval", "change", "connection"]
+NO_MODEL = "connection/model"
+
+_OPEN = needs.c.closed_at.is_(None)
+
+
+class Need(Shape):
+    id: str
+    project_id: str
+    agent_id: str
+    run_id: str | None
+    kind: NeedKind
+    title: str
+    detail: dict[str, Any] = Field(
+        description="A decision's `options`, `recommendation`, `confidence` and `topic`; "
+        "an approval's `tool` and `arguments`; a connection's `how`."
+    )
+    answer: str | None
+    created_at: Instant
+    closed_at: Instant | None
+
+
+def raise_need(tx: Transaction, turn: Turn, kind: NeedKind, key: str, title: str, detail: dict[str, Any]) -> str:
+    """Open an item, or update the open one with the same key."""
+    values = {"title": title, "detail": detail, "turn_id": turn.id if turn.kind == "run" else None}
+    same = sa.select(needs.c.id).where(needs.c.project_id == turn.project_id, needs.c.key == key, _OPEN)
+    if need_id := tx.scalar(same):
+        tx.update(needs, need_id, **values)
+        return str(need_id)
+    return tx.create(needs, "ned", project_id=turn.project_id, agent_id=turn.agent_id, kind=kind, key=key, **values)
+
+
+def ask_for_a_model(tx: Transaction, turn: Turn) -> None:
+    how = "Set `WAKEFUL_MODEL` and the provider's key, then restart Wakeful. Checks run without one."
+    raise_need(tx, turn, "connection", NO_MODEL, "Connect a model", {"how": how})
+
+
+def stop_asking_for_a_model(tx: Transaction) -> None:
+    _close(tx, needs.c.key == NO_MODEL)
+
+
+def withdraw_approvals(tx: Transaction, turn_id: str) -> None:
+    _close(tx, needs.c.turn_id == turn_id, needs.c.kind == "approval")
+
+
+def get_need(db: Reader, need_id: str) -> Need:
+    return _need(db.get(needs, need_id))
+
+
+def list_needs(db: Reader, project_id: str, paging: Paging, agent_id: str | None = None) -> Page[Need]:
+    db.get(projects, project_id)
+    query = needs.select().where(needs.c.project_id == project_id, _OPEN)
+    return page_of(db, query.where(needs.c.agent_id == agent_id) if agent_id else query, paging, _need)
+
+
+def _close(tx: Transaction, *which: sa.ColumnElement[bool]) -> None:
+    tx.execute(needs.update().where(_OPEN, *which).values(closed_at=tx.now))
+
+
+def _need(row: Row) -> Need:
+    return Need.of(row, run_id=row.turn_id)

@@ -1,0 +1,37 @@
+"""How a run ends. The model is shown these classes, so their words are part of the prompt."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+
+class Quiet(BaseModel):
+    """End the run and tell nobody. Only when nothing is worth a person's attention."""
+
+    # A model that tries to say something here is sent back to choose again, so that it is not lost.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Report(BaseModel):
+    """End the run with a report for the site's owner."""
+
+    report: str = Field(min_length=1, description="Short Markdown, the most important thing first.")
+
+
+class Decision(Report):
+    """End the run with a report and one question that the owner must decide."""
+
+    question: str = Field(min_length=1, max_length=500)
+    options: list[str] = Field(min_length=2, max_length=8)
+    recommendation: str = Field(description="One of the options.")
+    confidence: float = Field(ge=0, le=1)
+    topic: str = Field(description="One or two words.")
+
+    @model_validator(mode="after")
+    def _recommends_an_option(self) -> Self:
+        if self.recommendation not in self.options:
+            raise ValueError("The recommendation must be one of the options, word for word.")
+        return self
+
+
+Outcome = Quiet | Report | Decision

@@ -1,0 +1,102 @@
+"""A project is one website, with its agents."""
+
+from base64 import b64encode
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from wakeful.fetch.urls import site_url
+from wakeful.projects.secrets import Vault
+from wakeful.shapes import Dollars, Instant, Name, Shape
+from wakeful.store.paging import Page, Paging, page_of
+from wakeful.store.tables import projects
+from wakeful.store.transactions import Reader, Row, Transaction
+from wakeful.zones import ZoneName
+
+HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{1,100}$")]
+HeaderValue = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=4000)]
+
+
+class Crawl(Shape):
+    max_pages: int = Field(2000, ge=1, le=100_000)
+    external: bool = Field(True, description="Whether links to other sites are checked.")
+    exclude: list[Name] = Field([], max_length=100, description="Paths to leave out, such as /archive/*.")
+    staging: bool = False
+
+
+class SiteLogin(Shape):
+    """Sent to the site's own origin only. It is stored sealed, and never shown again."""
+
+    username: Name | None = None
+    password: str = Field("", max_length=1000)
+    headers: dict[HeaderName, HeaderValue] = Field({}, max_length=20)
+
+    def all_headers(self) -> dict[str, str]:
+        if self.username is None:
+            return self.headers
+        pair = b64encode(f"{self.username}:{self.password}".encode()).decode()
+        return {**self.headers, "Authorization": f"Basic {pair}"}
+
+
+class ProjectFields(Shape):
+    merged_fields = ("crawl",)
+
+    name: Name
+    site_url: Annotated[str, AfterValidator(site_url)] | None = None
+    timezone: ZoneName = "UTC"
+    repository: str | None = Field(None, max_length=2000)
+    main_branch: Name = "main"
+    daily_budget: Dollars = 5.0
+    parallel_runs: int = Field(4, ge=1, le=64)
+    crawl: Crawl = Crawl()
+
+
+class Project(ProjectFields):
+    id: str
+    created_at: Instant
+    has_site_login: bool
+
+
+def create_project(tx: Transaction, fields: ProjectFields) -> str:
+    return tx.create(projects, "prj", **_columns(fields))
+
+
+def change_project(tx: Transaction, project_id: str, patch: dict[str, object]) -> None:
+    tx.lock_project(project_id)
+    tx.update(projects, project_id, **_columns(ProjectFields.of(tx.get(projects, project_id)).changed(patch)))
+
+
+def set_site_login(tx: Transaction, vault: Vault, project_id: str, login: SiteLogin | None) -> None:
+    tx.update(projects, project_id, sealed_site_login=login and vault.seal(login.model_dump_json()))
+
+
+def site_headers(vault: Vault, project: Row) -> dict[str, str]:
+    sealed = project.sealed_site_login
+    return SiteLogin.model_validate_json(vault.unseal(sealed)).all_headers() if sealed else {}
+
+
+def allow_host(tx: Transaction, project_id: str, host: str) -> None:
+    """Let this project fetch a private host. Only the operator's command line may lead here."""
+    tx.update(projects, project_id, allowed_host=host)
+
+
+def get_project(db: Reader, project_id: str) -> Project:
+    return _project(db.get(projects, project_id))
+
+
+def project_id_for_site(db: Reader, url: str) -> str | None:
+    spellings = [url.rstrip("/"), url.rstrip("/") + "/"]
+    row = db.first(projects.select().where(projects.c.site_url.in_(spellings)).order_by(projects.c.seq))
+    return row.id if row else None
+
+
+def list_projects(db: Reader, paging: Paging) -> Page[Project]:
+    return page_of(db, projects.select(), paging, _project)
+
+
+def _project(row: Row) -> Project:
+    return Project.of(row, has_site_login=row.sealed_site_login is not None)
+
+
+def _columns(fields: ProjectFields) -> dict[str, object]:
+    return {**dict(ProjectFields.of(fields)), "crawl": fields.crawl.to_json()}

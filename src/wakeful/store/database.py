@@ -1,0 +1,115 @@
+"""The database, as async code sees it: each reading or transaction is a plain function run on a thread."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from copy import copy
+from datetime import UTC, datetime
+from functools import partial
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+import sqlalchemy as sa
+
+from wakeful.errors import DatabaseUnavailable
+from wakeful.store.changes import Changes
+from wakeful.store.durable import WorkQueue
+from wakeful.store.engines import READERS, Engines
+from wakeful.store.migrations import migrate
+from wakeful.store.transactions import Reader, Transaction
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Database:
+    def __init__(self, engines: Engines, clock: Clock = system_clock) -> None:
+        self.clock = clock
+        self.changes = Changes()
+        self.queue = WorkQueue(engines.writer)
+        self._engines = engines
+        self._is_patient = False
+        self._readers = ThreadPoolExecutor(READERS, "reader")
+        self._writers = ThreadPoolExecutor(engines.writers, "writer")
+
+    def migrate(self) -> None:
+        with self._transaction() as connection:
+            migrate(connection)
+
+    def close(self) -> None:
+        self._writers.shutdown()
+        self._readers.shutdown()
+        self._engines.writer.dispose()
+        self._engines.reader.dispose()
+
+    async def read(self, query: Callable[Concatenate[Reader, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def run() -> T:
+            with self._explaining_outages(), self._engines.reader.connect() as connection:
+                return query(Reader(connection, self.clock()), *args, **kwargs)
+
+        return await self._on(self._readers, run)
+
+    async def write(
+        self, change: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Make a change in one transaction, together with the work that it causes."""
+        loop = asyncio.get_running_loop()
+
+        def run() -> T:
+            with self._transaction() as connection:
+                tx = Transaction(connection, self.clock())
+                result = change(tx, *args, **kwargs)
+                tx.take_last_steps()
+                for turn_id, segment in tx.work:
+                    self.queue.enqueue(connection, turn_id, segment)
+            if tx.work:
+                self.queue.wake()
+            if tx.changed_projects and self.changes.has_listeners:
+                loop.call_soon_threadsafe(partial(self.changes.announce, tx.changed_projects))
+            return result
+
+        return await self._on(self._writers, run)
+
+    def patient(self) -> Self:
+        """The same database, for work that nobody could send again: it waits out an outage.
+
+        A commit whose answer was lost is tried again, so each change must be safe to make twice.
+        """
+        view = copy(self)
+        view._is_patient = True
+        return view
+
+    async def _on(self, threads: ThreadPoolExecutor, run: Callable[[], T]) -> T:
+        pause = 0.25
+        while True:
+            try:
+                return await asyncio.get_running_loop().run_in_executor(threads, run)
+            except DatabaseUnavailable:
+                if not self._is_patient:
+                    raise
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 5)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sa.Connection]:
+        with self._explaining_outages(), self._engines.writer.begin() as connection:
+            if connection.dialect.name == "sqlite":
+                # The driver would begin only at the first write, after we have read and decided.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def _explaining_outages(self) -> Iterator[None]:
+        try:
+            yield
+        except sa.exc.DBAPIError as error:
+            # A damaged SQLite file raises the base class itself.
+            if not (isinstance(error, sa.exc.OperationalError) or type(error) is sa.exc.DatabaseError):
+                raise
+            cause = str(error.orig).strip().splitlines()[0].rstrip(".")
+            raise DatabaseUnavailable(f"The database at {self._engines.label} cannot be used: {cause}.") from error
