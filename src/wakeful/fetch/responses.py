@@ -1,0 +1,65 @@
+"""What a server answered."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from w3lib.encoding import html_to_unicode
+
+from wakeful.fetch.urls import resolve_if_valid
+
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+# 999 is what LinkedIn answers to any robot.
+REFUSALS = frozenset({401, 403, 429, 999})
+_CHALLENGE = re.compile(
+    rb"<title>\s*(?:Just a moment\.\.\.|Attention Required! \| Cloudflare|DDoS-Guard|Vercel Security Checkpoint"
+    rb"|Pardon Our Interruption|Making sure you(?:'|&#39;)re not a bot!)\s*</title>"
+)
+
+
+def is_html(headers: Mapping[str, str]) -> bool:
+    """An answer that names no type counts, since browsers show it as a page."""
+    return headers.get("Content-Type", "text/html").lower().startswith(("text/html", "application/xhtml+xml"))
+
+
+@dataclass(frozen=True)
+class Response:
+    url: str
+    """Where the answer came from, after any redirects that were followed."""
+    status: int
+    headers: Mapping[str, str]
+    """Names match in any case."""
+    body: bytes
+    seconds: float
+    """Until the headers arrived."""
+    certificate_expires: datetime | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return html_to_unicode(self.headers.get("Content-Type"), self.body, url=self.url)[1]
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @cached_property
+    def location(self) -> str | None:
+        """The web address that this answer redirects to, if it does."""
+        if self.status not in _REDIRECTS or "Location" not in self.headers:
+            return None
+        return resolve_if_valid(self.url, self.headers["Location"])
+
+    @cached_property
+    def is_challenge(self) -> bool:
+        """Whether this is a bot test in place of the page. Those come with any status."""
+        return (
+            self.headers.get("cf-mitigated") == "challenge"
+            or "x-amzn-waf-action" in self.headers
+            or _CHALLENGE.search(self.body, 0, 4096) is not None
+        )
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.status in REFUSALS or self.is_challenge
