@@ -1,0 +1,34 @@
+"""What a check found."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Literal
+
+from wakeful.shapes import Shape
+
+Severity = Literal["error", "warning", "advice"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
+
+
+class Finding(Shape):
+    """One cause, with every page that it shows on. All text is plain, and may quote the site."""
+
+    id: str
+    check: str
+    rule: str
+    severity: Severity
+    message: str
+    fix: str = ""
+    evidence: str = ""
+    pages: list[str] = []  # noqa: RUF012
+    target: str | None = None
+
+
+def finding_id(check: str, *cause: str) -> str:
+    """The same cause has the same id in every run, whichever pages it is on."""
+    return sha256("\n".join((check, *cause)).encode()).hexdigest()[:16]
+
+
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
+    """The gravest first, and among equals the most widespread."""
+    return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), -len(f.pages), f.message, f.id))

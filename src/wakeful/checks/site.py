@@ -1,0 +1,20 @@
+"""What to check, and how far to go."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+MAX_PAGES = 2000
+
+
+@dataclass(frozen=True)
+class Site:
+    url: str
+    max_pages: int = MAX_PAGES
+    external: bool = True
+    """Whether links to other hosts are tried."""
+    exclude: Collection[str] = ()
+    """Starts of paths that are never fetched. `*` stands for anything."""
+    staging: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Sent to the origin of `url` only."""
+    allow_private: Collection[str] = frozenset()

@@ -1,0 +1,56 @@
+"""What one inspection hands to the next, and how the two differ."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from pydantic import Field, JsonValue
+
+from wakeful.checks.findings import Finding
+from wakeful.shapes import Shape
+
+
+class Snapshot(Shape):
+    """A finding's pages are stored as positions in `pages`, since one footer link can be on all of them."""
+
+    url: str
+    pages: list[str] = Field(default_factory=list)
+    """What the next crawl visits again, even if nothing links there any more."""
+    open: list[tuple[Finding, list[int]]] = Field(default_factory=list)
+    endless: list[str] = Field(default_factory=list)
+    """Kinds of address that went on without end, so that the next crawl does not go further down them."""
+    memory: dict[str, JsonValue] = Field(default_factory=dict)
+    """Each check's own, by its name."""
+
+    def holding(self, findings: Iterable[Finding]) -> Self:
+        """A copy with these as the open findings."""
+        positions = {url: position for position, url in enumerate(self.pages)}
+        packed = [
+            (
+                finding.model_copy(update={"pages": []}),
+                [positions.setdefault(url, len(positions)) for url in finding.pages],
+            )
+            for finding in findings
+        ]
+        return self.model_copy(update={"open": packed, "pages": list(positions)})
+
+    def findings(self) -> list[Finding]:
+        return [
+            finding.model_copy(update={"pages": [self.pages[position] for position in positions]})
+            for finding, positions in self.open
+        ]
+
+
+class Difference(Shape):
+    new: list[Finding] = Field(default_factory=list)
+    fixed: list[Finding] = Field(default_factory=list)
+    still_open: list[Finding] = Field(default_factory=list)
+    unverified: list[Finding] = Field(default_factory=list)
+    pages: int = 0
+    capped: bool = False
+    blocked: str | None = None
+    """How to let Wakeful in, if the site kept it out."""
+
+    @property
+    def changed(self) -> bool:  # type: ignore[override]
+        """Whether there is something to tell. A blocked crawl is never quiet."""
+        return bool(self.new or self.fixed or self.blocked)
