@@ -8,6 +8,8 @@ from wakeful.shapes import Shape
 
 Severity = Literal["error", "warning", "advice"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "advice")
+OUTAGE = "outage"
+"""The rule of the one finding that stands for a site that is down."""
 
 
 class Finding(Shape):

@@ -14,7 +14,7 @@ from yarl import URL
 
 from wakeful.fetch.failures import FetchError, explain
 from wakeful.fetch.guard import is_allowed, public_socket
-from wakeful.fetch.responses import Response, is_html
+from wakeful.fetch.responses import Certificate, Response, is_html
 from wakeful.fetch.urls import origin_of, resolve_if_valid
 
 __all__ = ["MAX_REDIRECTS", "USER_AGENT", "Credentials", "FetchError", "Fetcher", "Response"]
@@ -105,7 +105,7 @@ class Fetcher:
             assert isinstance(answer, _CertifiedResponse)
             seconds = time.monotonic() - started
             body = b"" if html_only and not is_html(answer.headers) else await self._read(answer, url)
-            return Response(url, answer.status, answer.headers, body, seconds, answer.certificate_expires)
+            return Response(url, answer.status, answer.headers, body, seconds, answer.certificate)
 
     async def _read(self, answer: aiohttp.ClientResponse, url: str) -> bytes:
         chunks, size = [], 0
@@ -120,12 +120,12 @@ class Fetcher:
 class _CertifiedResponse(aiohttp.ClientResponse):
     """Notes the certificate at the start, since a short answer gives its connection back at once."""
 
-    certificate_expires: datetime | None = None
+    certificate: Certificate | None = None
 
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
-        if connection.transport and (certificate := connection.transport.get_extra_info("peercert")):
-            expires = ssl.cert_time_to_seconds(certificate["notAfter"])
-            self.certificate_expires = datetime.fromtimestamp(expires, UTC)
+        if connection.transport and (peer := connection.transport.get_extra_info("peercert")):
+            times = (ssl.cert_time_to_seconds(peer[key]) for key in ("notBefore", "notAfter"))
+            self.certificate = Certificate(*(datetime.fromtimestamp(seconds, UTC) for seconds in times))
         return await super().start(connection)
 
 

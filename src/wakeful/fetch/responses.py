@@ -12,16 +12,23 @@ from wakeful.fetch.urls import resolve_if_valid
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 # 999 is what LinkedIn answers to any robot.
-REFUSALS = frozenset({401, 403, 429, 999})
+_REFUSALS = frozenset({401, 403, 429, 999})
 _CHALLENGE = re.compile(
-    rb"<title>\s*(?:Just a moment\.\.\.|Attention Required! \| Cloudflare|DDoS-Guard|Vercel Security Checkpoint"
-    rb"|Pardon Our Interruption|Making sure you(?:'|&#39;)re not a bot!)\s*</title>"
+    rb"<title>\s*(?:Just a moment\.\.\.|Attention Required! \| Cloudflare|DDoS-Guard"
+    rb"|Vercel Security Checkpoint|Pardon Our Interruption|Making sure you(?:'|&#39;)re not a bot!)"
+    rb"\s*</title>"
 )
 
 
 def is_html(headers: Mapping[str, str]) -> bool:
     """An answer that names no type counts, since browsers show it as a page."""
     return headers.get("Content-Type", "text/html").lower().startswith(("text/html", "application/xhtml+xml"))
+
+
+@dataclass(frozen=True)
+class Certificate:
+    issued: datetime
+    expires: datetime
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class Response:
     body: bytes
     seconds: float
     """Until the headers arrived."""
-    certificate_expires: datetime | None = None
+    certificate: Certificate | None = None
 
     @cached_property
     def text(self) -> str:
@@ -62,4 +69,4 @@ class Response:
 
     @property
     def is_refusal(self) -> bool:
-        return self.status in REFUSALS or self.is_challenge
+        return self.status in _REFUSALS or self.is_challenge

@@ -4,9 +4,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _UNSEEN = "script, style, noscript, template, iframe, svg, [hidden]"
 _BLOCKS = (
-    "address, article, aside, blockquote, br, caption, dd, details, dialog, div, dl, dt, fieldset, figcaption,"
-    "figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, legend, li, main, nav, ol, option, p, pre,"
-    "section, summary, table, tr, ul"
+    "address, article, aside, blockquote, br, caption, dd, details, dialog, div, dl, dt, fieldset,"
+    "figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, legend, li, main, nav, ol,"
+    "option, p, pre, section, summary, table, tr, ul"
 )
 # Unicode's paragraph separator, which unlike a line feed does not occur in the markup's own white space.
 _BREAK = "\u2029"
@@ -32,7 +32,7 @@ def page_text(html: str) -> str:
 
 
 def text_length(tree: LexborHTMLParser) -> int:
-    """How many characters of text the page has. Much cheaper than `page_text`, and it leaves `tree` as it is."""
+    """How many characters of text the page has. Far cheaper than `page_text`, and `tree` is left whole."""
     if tree.body is None:
         return 0
     return _characters(tree.body) - sum(map(_characters, tree.body.css("script, style")))

@@ -1,0 +1,90 @@
+"""One inspection: crawl the site once, let each check conclude, and compare with last time."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from wakeful.checks import outside
+from wakeful.checks.comparison import after_block, after_outage, compare
+from wakeful.checks.crawler import Crawler
+from wakeful.checks.entrance import Blocked, Down, enter
+from wakeful.checks.pages import Page
+from wakeful.checks.progress import OnProgress, Progress
+from wakeful.checks.registry import CHECKS, known_checks
+from wakeful.checks.site import Site
+from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.checks.traps import Traps
+from wakeful.checks.verdicts import Evidence, Examiner
+from wakeful.errors import Invalid, Offline
+from wakeful.fetch.client import Credentials, Fetcher
+from wakeful.fetch.network import is_cut_off_from
+from wakeful.fetch.urls import site_url
+
+CRAWLS_AT_ONCE = 2
+# A semaphore belongs to the loop that first waited on it.
+_slots: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
+
+
+async def inspect(
+    site: Site,
+    names: Sequence[str],
+    previous: Snapshot | None = None,
+    on_progress: OnProgress | None = None,
+) -> tuple[Difference, Snapshot]:
+    """A site that is down or that blocks the crawl is a result. Only trouble on this side is raised."""
+    examiners = {name: CHECKS[name].examiner() for name in known_checks(list(names))}
+    if not examiners:
+        raise Invalid("Name at least one check.")
+    site = replace(site, url=site_url(site.url))
+    if previous is None or previous.url != site.url:
+        previous = Snapshot(url=site.url)
+    async with _slots.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(CRAWLS_AT_ONCE)):
+        _require_network(site)
+        try:
+            return await _examine(site, examiners, previous, Progress(on_progress))
+        except Down as down:
+            # The network may have gone during the crawl, and then the site is not to blame.
+            _require_network(site)
+            return after_outage(previous, "monitoring" if "monitoring" in names else names[0], str(down))
+        except Blocked as blocked:
+            return after_block(previous, str(blocked))
+
+
+async def _examine(
+    site: Site, examiners: Mapping[str, Examiner[Any]], previous: Snapshot, progress: Progress
+) -> tuple[Difference, Snapshot]:
+    notes: dict[str, dict[str, Any]] = {name: {} for name in examiners}
+
+    def take_notes(page: Page) -> None:
+        for name, examiner in examiners.items():
+            if examiner.read:
+                notes[name][page.response.url] = examiner.read(page)
+
+    needs_targets = any(examiner.needs_targets for examiner in examiners.values())
+    traps = Traps(previous.endless)
+    async with Fetcher(site.allow_private, Credentials(site.url, site.headers)) as fetcher:
+        entrance = await enter(fetcher, site)
+        crawler = Crawler(fetcher, site, entrance, traps, progress, on_page=take_notes, files=needs_targets)
+        crawl = await crawler.run(previous.pages)
+    if needs_targets and site.external:
+        async with Fetcher(site.allow_private, seconds=outside.SECONDS) as fetcher:
+            await outside.Outside(fetcher, crawl, crawler.frontier.outside, progress).run()
+    progress.show(left=0)
+
+    def conclude() -> tuple[Difference, Snapshot]:
+        verdicts = {
+            name: examiner.conclude(Evidence(site, crawl, notes[name], previous.memory.get(name)))
+            for name, examiner in examiners.items()
+        }
+        return compare(previous, site, crawl, verdicts, traps.endless)
+
+    return await asyncio.to_thread(conclude)
+
+
+def _require_network(site: Site) -> None:
+    if is_cut_off_from(site.url):
+        raise Offline(
+            f"This machine has no network, so {site.url} cannot be checked. Connect, and try again."
+        )

@@ -1,0 +1,182 @@
+"""The `monitoring` check: what changed on the site since the last crawl. Its first run is the baseline."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from difflib import unified_diff
+from typing import NamedTuple
+
+from wakeful.checks.directives import canonical_of, is_noindex, title_of
+from wakeful.checks.findings import Finding, Severity, finding_id
+from wakeful.checks.pages import Page
+from wakeful.checks.verdicts import Evidence, Examiner, Verdict
+from wakeful.checks.visits import Crawl
+from wakeful.fetch.text import text_length
+from wakeful.fetch.urls import host_of, origin_of, path_of
+from wakeful.prose import clipped, counted
+from wakeful.shapes import Shape
+
+_CHECK = "monitoring"
+_EXPIRY_NOTICE = timedelta(days=14)
+_LEAST_LOST = 200
+_EXAMPLES = 5
+_ITSELF = "itself"
+
+# What a page, and several pages, did; and what to do about it.
+_RULES: dict[str, tuple[Severity, str, str, str]] = {
+    "page-new": ("advice", "is new", "are new", ""),
+    "page-gone": ("warning", "is gone", "are gone", "Unless that was meant, restore or redirect it."),
+    "page-redirected": ("advice", "now redirects", "now redirect", "Point links at the new address."),
+    "noindex": (
+        "warning",
+        "is now noindex",
+        "are now noindex",
+        "Unless that was meant, remove the directive.",
+    ),
+    "title-changed": ("advice", "has a new title", "have new titles", ""),
+    "canonical-changed": (
+        "warning",
+        "has a new canonical",
+        "have new canonicals",
+        "Check that it was meant.",
+    ),
+    "text-lost": ("warning", "lost most of its text", "lost most of their text", "Check that it was meant."),
+}
+
+
+class Facts(NamedTuple):
+    title: str
+    canonical: str
+    noindex: bool
+    length: int
+
+
+class Memory(Shape):
+    pages: dict[str, Facts]
+    """By path, so that a move to `https://` or `www.` is not a whole new site."""
+    robots: list[str]
+    complete: bool
+
+
+def read(page: Page) -> Facts:
+    canonical = canonical_of(page)
+    canonical = _ITSELF if canonical == page.response.url else canonical
+    return Facts(title_of(page)[:300], canonical, is_noindex(page), text_length(page.tree))
+
+
+def conclude(evidence: Evidence[Facts]) -> Verdict:
+    crawl = evidence.crawl
+    pages = {path_of(url): facts for url, facts in evidence.notes.items()}
+    robots = _rule_lines(crawl.robots_text)
+    notices = []
+    if evidence.memory is not None:
+        before = Memory.model_validate(evidence.memory)
+        notices = [*_page_notices(before, pages, evidence), *_robots_notices(before.robots, robots, crawl)]
+        pages |= {path: facts for path, facts in before.pages.items() if _is_unknown(path, crawl)}
+    memory = Memory(pages=pages, robots=robots, complete=not crawl.capped)
+    return Verdict(findings=list(_certificate_findings(crawl)), notices=notices, memory=memory.to_json())
+
+
+def changes(before: Facts, now: Facts, staging: bool) -> Iterator[tuple[str, str]]:
+    """Each rule that a page's change falls under, with the detail."""
+    if now.noindex and not before.noindex and not staging:
+        yield "noindex", ""
+    if now.title != before.title:
+        yield "title-changed", f'from "{before.title}" to "{now.title}"'
+    if now.canonical != before.canonical:
+        yield "canonical-changed", f"from {before.canonical or 'none'} to {now.canonical or 'none'}"
+    if now.length < before.length / 2 and before.length - now.length >= _LEAST_LOST:
+        yield "text-lost", f"from {before.length:,} characters to {now.length:,}"
+
+
+def _is_unknown(path: str, crawl: Crawl) -> bool:
+    """Whether this crawl cannot say what became of a page, which is then remembered as it was."""
+    visit = crawl.visit(origin_of(crawl.home) + path)
+    if visit.url in crawl.pages:
+        return False
+    return crawl.capped if visit.state in ("missing", "ok") else not visit.is_settled
+
+
+def _page_notices(before: Memory, pages: dict[str, Facts], evidence: Evidence[Facts]) -> Iterator[Finding]:
+    crawl = evidence.crawl
+    details: dict[str, dict[str, str]] = defaultdict(dict)
+    for path in sorted(before.pages.keys() | pages.keys()):
+        visit = crawl.visit(origin_of(crawl.home) + path)
+        if path not in before.pages:
+            # After a capped crawl, a page may be new only to Wakeful.
+            if before.complete:
+                details["page-new"][visit.url] = ""
+        elif path in pages:
+            for rule, detail in changes(before.pages[path], pages[path], evidence.site.staging):
+                details[rule][visit.url] = detail
+        elif visit.location:
+            details["page-redirected"][visit.url] = f"to {visit.location}"
+        elif visit.state == "missing" and not crawl.capped:
+            details["page-gone"][visit.url] = f"answers {visit.status}"
+    return (_notice(rule, by_page) for rule, by_page in details.items())
+
+
+def _notice(rule: str, details: dict[str, str]) -> Finding:
+    """One for each rule, since a change to a template changes every page."""
+    severity, one, many, fix = _RULES[rule]
+    lines = [f"{path_of(url)} {detail}".rstrip() for url, detail in details.items()]
+    more = [f"and {len(lines) - _EXAMPLES:,} more"] if len(lines) > _EXAMPLES else []
+    pages = list(details)
+    return Finding(
+        id=finding_id(_CHECK, rule, *lines),
+        check=_CHECK,
+        rule=rule,
+        severity=severity,
+        message=f"The page {path_of(pages[0])} {one}."
+        if len(pages) == 1
+        else f"{len(pages):,} pages {many}.",
+        fix=fix,
+        evidence="; ".join(lines[:_EXAMPLES] + more),
+        pages=pages,
+    )
+
+
+def _rule_lines(robots: str) -> list[str]:
+    """Without comments, or the page that some sites serve for any address."""
+    lines = (" ".join(line.partition("#")[0].split()) for line in robots.splitlines())
+    return [] if robots.lstrip().startswith("<") else [line for line in lines if line]
+
+
+def _robots_notices(before: list[str], now: list[str], crawl: Crawl) -> Iterator[Finding]:
+    if before != now:
+        lines = [line for line in list(unified_diff(before, now, n=0))[2:] if not line.startswith("@@")]
+        yield Finding(
+            id=finding_id(_CHECK, "robots-changed", *lines),
+            check=_CHECK,
+            rule="robots-changed",
+            severity="warning",
+            message="robots.txt has changed.",
+            fix="Check that it still lets search engines in.",
+            evidence=clipped(
+                "; ".join(f"{'added' if x[0] == '+' else 'removed'} {x[1:]}" for x in lines), 600
+            ),
+            pages=[f"{origin_of(crawl.home)}/robots.txt"],
+        )
+
+
+def _certificate_findings(crawl: Crawl) -> Iterator[Finding]:
+    certificate = crawl.certificate
+    if certificate is None:
+        return
+    left = certificate.expires - crawl.at
+    # A certificate that lasts six days is renewed with two to go, and that is no cause for alarm.
+    if left < min(_EXPIRY_NOTICE, (certificate.expires - certificate.issued) / 5):
+        when = f"in {counted(left.days, 'day')}" if left.days > 0 else "within a day"
+        yield Finding(
+            id=finding_id(_CHECK, "certificate-expiring", certificate.expires.isoformat()),
+            check=_CHECK,
+            rule="certificate-expiring",
+            severity="warning",
+            message=f"The certificate of {host_of(crawl.home)} expires {when}.",
+            fix="Renew it, or find out why its renewal has stopped.",
+            evidence=f"It is valid until {certificate.expires:%Y-%m-%d %H:%M} UTC.",
+            pages=[crawl.home],
+        )
+
+
+EXAMINER = Examiner(conclude, read)

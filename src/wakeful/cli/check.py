@@ -1,0 +1,66 @@
+"""`wakeful check`: run checks once, with no server."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from wakeful.checks.registry import CHECKS, known_checks
+from wakeful.checks.site import MAX_PAGES, Site
+from wakeful.errors import WakefulError
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+
+
+def check(
+    url: Annotated[str, typer.Argument(help="The site, or a folder of it.", metavar="URL")],
+    only: Annotated[str, typer.Option(help=f"Some of: {', '.join(CHECKS)}.", metavar="A,B")] = "",
+    max_pages: Annotated[
+        int, typer.Option(help="Stop after this many pages.", min=1, metavar="N")
+    ] = MAX_PAGES,
+    external: Annotated[bool, typer.Option(help="Try links to other hosts.")] = True,
+    output: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
+) -> None:
+    """Check a site once. Exits 0 with no errors, 1 with errors, and 2 if it could not check."""
+    import uvloop
+
+    from wakeful.checks.findings import OUTAGE
+    from wakeful.checks.inspect import inspect
+    from wakeful.cli.findings import as_json, as_text, printable
+    from wakeful.fetch.urls import host_of, site_url
+    from wakeful.settings import Settings
+
+    names = known_checks([name.strip() for name in only.split(",") if name.strip()]) or list(CHECKS)
+    url = site_url(url)
+    site = Site(url, max_pages, external, allow_private=Settings.load().allow_private | {host_of(url)})
+    with _progress_bar() as on_progress:
+        difference, _ = uvloop.run(inspect(site, names, None, on_progress))
+
+    if difference.blocked:
+        raise WakefulError(printable(difference.blocked))
+    for finding in difference.new:
+        if finding.rule == OUTAGE:
+            raise WakefulError(printable(f"{finding.message} {finding.evidence} {finding.fix}"))
+    typer.echo(json.dumps(as_json(difference), indent=2) if output is Format.json else as_text(difference))
+    raise typer.Exit(int(any(finding.severity == "error" for finding in difference.new)))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, known: bar.update(task, completed=done, total=known)
