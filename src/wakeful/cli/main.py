@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from wakeful.cli.check import check
 from wakeful.errors import WakefulError
 
 app = typer.Typer(
@@ -12,6 +13,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _commands() -> None:
+    """Without this, Typer would make a lone command the whole program."""
+
+
+app.command()(check)
 
 
 def main() -> None:
