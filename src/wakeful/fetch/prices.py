@@ -26,6 +26,7 @@ _SIGNS: Mapping[str, str | None] = {
     "บาท": "THB", "₱": "PHP", "₦": "NGN", "₸": "KZT", "₾": "GEL", "৳": "BDT", "₵": "GHS", "₡": "CRC",
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "лв": "BGN", "Rp": "IDR", "RM": "MYR", "R": "ZAR",
     "S/": "PEN", "KSh": "KES", "Fr": "CHF", "SFr": "CHF", "د.إ": "AED", "ر.س": "SAR", "د.ك": "KWD",
+    "KD": "KWD", "$ CA": "CAD", "$ US": "USD",
     "₿": "BTC", "BTC": "BTC", "kr": None, "Kr": None, "¢": "USD",
 }
 _WORDS = {
@@ -39,7 +40,7 @@ _SCALES = {
 # fmt: on
 _THREE_DECIMALS = frozenset({"BHD", "BTC", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})
 _POINT_FOR_DECIMALS = frozenset({"$", "US$", "USD", "£", "GBP"})
-_CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "MOP", "SOS", "BOB"})
+_CODES_THAT_ARE_WORDS = frozenset({"ALL", "TOP", "CUP", "MOP", "SOS"})
 _MOST_DIGITS = 30
 
 _PLAIN = str.maketrans(
@@ -48,6 +49,9 @@ _PLAIN = str.maketrans(
     # Footnote marks would otherwise be normalised into digits of the price.
     | dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "*")
 )
+_LONG_MARKS = re.compile(r"([^\w\s]{30})[^\w\s]+")
+_RAISED_CENTS = re.compile(r"(?<=\d)(?<![.,]\d\d)[⁰¹²³⁴⁵⁶⁷⁸⁹]{2}")
+_EURO_AS_COMMA = re.compile(r"(?<=\d)(?<![.,]\d\d)€(\d\d)(?![.,]?\d)")
 _NUMBER = re.compile(r"(?:(?<![^\W\d_])[.,](?=\d))?\d++(?:[.,']\d++|(?<!\d{4})(?<![.,]\d\d) \d{3}(?!\d))*+")
 _SIGN = "|".join(re.escape(sign) for sign in sorted(_SIGNS, key=len, reverse=True)) + "|[A-Za-z]{3,7}"
 _SCALE = "|".join(sorted(_SCALES, key=len, reverse=True))
@@ -55,28 +59,33 @@ _BEFORE = re.compile(
     rf"(?:(?<![A-Za-z])(?P<code>[A-Z]{{3}}) ?)??(?P<outer>(?<![\w,.])-)?"
     rf"(?P<sign>(?<![A-Za-z])(?:{_SIGN})|[$€£¥])\.? ?(?P<inner>-)?\Z"
 )
+# It starts by skipping "no cents" (`299,-`) or the top of a range (`10-20 €`).
 _AFTER = re.compile(
-    rf"(?:[.,]--?|:-)?(?:(?: (?![mB]))?(?P<scale>{_SCALE}| million| billion)(?![^\W\d_円元원])\.?)?"
+    rf"(?:[.,]--?|:-|-\d[\d.,]{{0,15}})?"
+    rf"(?:(?: (?![mB]))?(?P<scale>{_SCALE}| million| billion)(?![^\W\d_円元원])\.?)?"
     rf"(?: ?(?P<sign>{_SIGN})(?:(?<![A-Za-z])|(?![A-Za-z]))(?: ?(?P<code>[A-Z]{{3}})\b)?)?"
 )
 _MINUS = re.compile(r"(?<![\w,.])-\Z")
-_PERIOD = re.compile(r"(?: ?/ ?| per | a )[^\W\d]+|")
+_BARE_ENDING = re.compile(r"[kK]?(?:(?: ?/ ?| per | a )[^\W\d]+)?")
 _GROUPS = re.compile(r"\d+|[^0\D]\d{0,2}(?P<mark>[.,' ])(?:\d{2,3}(?P=mark))*\d{3}")
 _LOOK_BACK = 16
 
 
 def read_price(text: str) -> Price | None:
     """The first amount that has a currency, or the number that the whole text is. The time is linear."""
-    text = " ".join(unicodedata.normalize("NFKC", _without_marks(text).translate(_PLAIN)).split())
-    for number in _NUMBER.finditer(text):
+    for number in _NUMBER.finditer(_plain(text)):
         if price := _price_at(number):
             return price
     return None
 
 
-def _without_marks(text: str) -> str:
-    # Normalising sorts each run of combining marks, which is quadratic in a long one.
-    return text if text.isascii() else re.sub(r"([^\w\s]{30})[^\w\s]+", r"\1", text)
+def _plain(text: str) -> str:
+    if not text.isascii():
+        # Normalising sorts each run of combining marks, which is quadratic in a long one.
+        text = _LONG_MARKS.sub(r"\1", text)
+        text = _RAISED_CENTS.sub(lambda cents: "." + unicodedata.normalize("NFKC", cents[0]), text)
+        text = _EURO_AS_COMMA.sub(r",\1 €", unicodedata.normalize("NFKC", text.translate(_PLAIN)))
+    return " ".join(text.split())
 
 
 def _price_at(number: re.Match[str]) -> Price | None:
@@ -93,7 +102,7 @@ def _price_at(number: re.Match[str]) -> Price | None:
     else:
         signs = [after["sign"], after["code"]] if trails else []
         negative = _MINUS.search(text, reach, start) is not None
-        bare = start == negative and _PERIOD.fullmatch(text, after.end("scale") if after["scale"] else end)
+        bare = start == int(negative) and _BARE_ENDING.fullmatch(text, end)
         if not trails and not bare:
             return None
     named = [sign for sign in signs if sign and _is_currency(sign)]

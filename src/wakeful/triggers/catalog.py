@@ -151,7 +151,9 @@ def kind_named(name: object) -> Kind:
 def field_paths(kind: Kind) -> list[str]:
     """The kind's own fields as a rule names them."""
     forms = {"object": ["{}.<field>"], "changes": ["{}.<key>.before", "{}.<key>.after"]}
-    return [form.format(name) for name, field in kind.fields.items() for form in forms.get(field.type, ["{}"])]
+    return [
+        form.format(name) for name, field in kind.fields.items() for form in forms.get(field.type, ["{}"])
+    ]
 
 
 def field_at(kind: Kind, path: str) -> tuple[Field, str]:
@@ -168,14 +170,19 @@ def field_at(kind: Kind, path: str) -> tuple[Field, str]:
     else:
         fits = bool(rest) if field.type == "object" else path == name
     if field is None or not fits:
-        hint = suggestion(path, [*field_paths(kind), *COMMON_FIELDS])
+        paths = [*field_paths(kind), *COMMON_FIELDS]
+        forms = [one for one in paths if one.partition(".")[0] == name]
+        hint = suggestion(None, forms) if forms else suggestion(path, paths)
         raise Invalid(f"A {kind.name} event has no field {quoted(path)}. {hint}", field="field")
     return field, rest
 
 
 def kinds_table() -> str:
     """The catalog as a Markdown table."""
-    rows = ["| Kind | Happens when | Fields | People only | Main only | From inside only |", "| --- " * 6 + "|"]
+    rows = [
+        "| Kind | Happens when | Fields | People only | Main only | From inside only |",
+        "| --- " * 6 + "|",
+    ]
     for kind in KINDS.values():
         lists = {name for name, field in kind.fields.items() if field.type == "list"}
         fields = ", ".join(f"`{path}`" + " (list)" * (path in lists) for path in field_paths(kind))

@@ -55,7 +55,7 @@ def order(found: object, wanted: object) -> int | None:
 
 
 def equal(found: object, wanted: object) -> bool | None:
-    """Two texts are compared as text, so that the code `007` is not `7`. Beside a number, text is a number."""
+    """Two texts are compared as text, so the code `007` is not `7`. Beside a number, text is a number."""
     if isinstance(found, str) and isinstance(wanted, str):
         return found == wanted
     if isinstance(found, bool) or isinstance(wanted, bool):

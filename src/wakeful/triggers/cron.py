@@ -50,7 +50,7 @@ class Cron:
     minutes: tuple[int, ...]
     """Its times of day, as minutes after midnight."""
     is_interval: bool
-    """As in Debian's cron, a line with `*` for its minute or hour just follows the clock when that changes."""
+    """As in Debian's cron, a line with `*` for its minute or hour follows the clock when that changes."""
 
     def days(self, first: date, last: date = _LAST_DAY) -> Iterator[date]:
         for ordinal in range(first.toordinal(), last.toordinal() + 1):
@@ -158,7 +158,9 @@ def _parts(line: str) -> list[str]:
 def _check_gaps(cron: Cron) -> None:
     pairs = list(pairwise(cron.minutes))
     overnight = (cron.minutes[-1], cron.minutes[0] + DAY)
-    if overnight[1] - overnight[0] < LEAST_GAP and any((b - a).days == 1 for a, b in pairwise(cron.days(*_CYCLE))):
+    if overnight[1] - overnight[0] < LEAST_GAP and any(
+        (b - a).days == 1 for a, b in pairwise(cron.days(*_CYCLE))
+    ):
         pairs.append(overnight)
     for earlier, later in pairs:
         if later - earlier < LEAST_GAP:

@@ -34,7 +34,9 @@ def _phrase(days: str, minutes: Sequence[int]) -> str:
     if len(minutes) <= 4 or len(steps) > 1:
         return f"{days} at {listed([*map(clock, minutes)])}"
     step = steps.pop()
-    every = "every hour" if step == 60 else f"every {step} minutes" if step % 60 else f"every {step // 60} hours"
+    every = (
+        "every hour" if step == 60 else f"every {step} minutes" if step % 60 else f"every {step // 60} hours"
+    )
     if step * len(minutes) != DAY:
         return f"{days}, {every} from {clock(minutes[0])} to {clock(minutes[-1])}"
     start = f", starting at {clock(minutes[0])}" if minutes[0] else ""

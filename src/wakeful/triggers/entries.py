@@ -17,7 +17,9 @@ def entry_key(event: Event) -> str | None:
     fields = event.fields
     if not fields.get("entryId"):
         return None
-    key = json.dumps([fields.get("contentType", ""), fields["entryId"], normal_locale(fields.get("locale", ""))])
+    key = json.dumps(
+        [fields.get("contentType", ""), fields["entryId"], normal_locale(fields.get("locale", ""))]
+    )
     # A database index cannot hold a key of any length.
     return key if len(key) <= _LONGEST_KEY else hashlib.sha256(key.encode()).hexdigest()
 
@@ -48,7 +50,9 @@ def merge_item(events: Sequence[Event]) -> Event:
     for event in events:
         earlier, fields = fields, {**fields, **event.fields}
         if "changedFields" in earlier:
-            fields["changedFields"] = list(dict.fromkeys([*earlier["changedFields"], *fields["changedFields"]]))
+            fields["changedFields"] = list(
+                dict.fromkeys([*earlier["changedFields"], *fields["changedFields"]])
+            )
         # An edit after creating or publishing is still news of a new or a published entry.
         if fields.get("action") == "updated" and earlier.get("action") in ("created", "published"):
             fields["action"] = earlier["action"]

@@ -17,6 +17,7 @@ from wakeful.triggers.wording import capitalised, one_line, quoted, spoken, sugg
 MAX_ID = 200
 
 _ENVELOPE = ("on", "id", "at", "branch", "actor")
+_ANY_TEXT = Field("text", "")
 _JSON_LITERAL = re.compile(r'true|false|null|-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?|["\[{].*', re.S)
 
 
@@ -45,7 +46,14 @@ class Event:
     def to_json(self) -> dict[str, Any]:
         at = self.at.isoformat().replace("+00:00", "Z")
         branch = {} if self.branch is None else {"branch": self.branch}
-        return {"on": self.on, "id": self.id, "at": at, **branch, "actor": self.actor.to_json(), **self.fields}
+        return {
+            "on": self.on,
+            "id": self.id,
+            "at": at,
+            **branch,
+            "actor": self.actor.to_json(),
+            **self.fields,
+        }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -92,10 +100,11 @@ def _common(name: str, value: object) -> Any:
 
 
 def _event_id(given: object, now: datetime) -> str:
-    if isinstance(given, str) and len(given) > MAX_ID:
-        raise Invalid(f"This id has {len(given):,} characters. Use at most {MAX_ID}.", field="id")
+    event_id: str = "" if given is None else read_field("id", _ANY_TEXT, given)
+    if len(event_id) > MAX_ID:
+        raise Invalid(f"This id has {len(event_id):,} characters. Use at most {MAX_ID}.", field="id")
     # Generated ids start with the time, so that they are appended to an index, not scattered over it.
-    return _common("id", given) or f"{int(now.timestamp() * 1000):012x}{token_hex(10)}"
+    return event_id or f"{int(now.timestamp() * 1000):012x}{token_hex(10)}"
 
 
 def _actor(given: object) -> Actor:
@@ -150,8 +159,10 @@ def event_from_pairs(kind: str, pairs: Iterable[str]) -> dict[str, Any]:
         field = known.fields.get(name)
         if field is None and name not in _ENVELOPE[1:]:
             raise _no_such_field(known, name)
+        if path != name and name != "actor" and not (field and field.type in ("object", "changes")):
+            raise Invalid(f"This field has no parts. Write {name}=VALUE.", field=name)
         value = _typed(text, field, path)
-        if field and field.type == "list" and path == name:
+        if field and field.type == "list":
             event.setdefault(name, []).extend(value)
         else:
             _put(event, path, value)
@@ -161,7 +172,9 @@ def event_from_pairs(kind: str, pairs: Iterable[str]) -> dict[str, Any]:
 def _typed(text: str, field: Field | None, path: str) -> Any:
     if field and field.type == "list":
         given = _json_or_text(text)
-        return given if isinstance(given, list) else [part.strip() for part in text.split(",") if part.strip()]
+        return (
+            given if isinstance(given, list) else [part.strip() for part in text.split(",") if part.strip()]
+        )
     if path == "actor" or (field and field.type in ("object", "changes", "count")):
         return _json_or_text(text)
     return text

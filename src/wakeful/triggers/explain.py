@@ -6,7 +6,16 @@ from wakeful.triggers.compare import as_date
 from wakeful.triggers.fields import MAX_NAME
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.locales import language_name
-from wakeful.triggers.rules import DEFAULT_THRESHOLD, MAX_RUNS_PER_DAY, Clause, Condition, Judge, Rule, Scalar
+from wakeful.triggers.operators import Scalar
+from wakeful.triggers.rules import (
+    DEFAULT_THRESHOLD,
+    MAX_RUNS_PER_DAY,
+    Clause,
+    Condition,
+    Judge,
+    Rule,
+    values_listed,
+)
 from wakeful.triggers.wording import one_line, quoted, spoken, with_article
 
 _Choices = tuple[Condition, ...]
@@ -29,27 +38,30 @@ def explain(rule: Rule, inventory: Inventory) -> str:
 def _clause(clause: Clause, inventory: Inventory) -> str:
     """The subject and the verb take up the conditions that they can. The rest follow, joined by `and`."""
     kind = KINDS[clause.on]
-    left = [(part,) if isinstance(part, Condition) else part.any for part in clause.where or ()]
+    left = [part.choices for part in clause.where or ()]
     subject = _subject(kind, left, inventory)
     if actions := _take(left, "action"):
         head = f"{subject} is {listed(actions, 'or')}"
-    elif changed := _take(left, "changedFields", ("includes",)):
-        plural = changed[-1].endswith("s") and not changed[-1].endswith(("ss", "us", "is"))
-        head = f"{subject}'s {listed([*map(spoken, changed)], 'or')} {'change' if plural else 'changes'}"
+    elif changed := _take(left, "changedFields"):
+        head = f"{subject}'s {listed([*map(spoken, changed)], 'or')} {_verb('change', changed[-1])}"
     else:
         head = f"{subject} {kind.happens}"
     facts = [_choices(choices, kind, inventory) for choices in left]
     return " and ".join([head, *facts, *([_question(clause.judge)] if clause.judge else [])])
 
 
-def _take(left: list[_Choices], field: str, operators: tuple[str, ...] = ("eq", "in")) -> list[str]:
+def _verb(verb: str, subject: str) -> str:
+    is_plural = subject.endswith("s") and not subject.endswith(("ss", "us", "is"))
+    return verb if is_plural else f"{verb}s"
+
+
+def _take(left: list[_Choices], field: str) -> list[str]:
     """Remove the first condition that only lists values for this field, and give those values."""
     for choices in left:
-        if all(choice.field == field and choice.op in operators for choice in choices):
-            values = [str(value) for choice in choices for value in choice.values]
-            if all(value.strip() for value in values):
-                left.remove(choices)
-                return values
+        values = values_listed(choices, field)
+        if values and all(value.strip() for value in values):
+            left.remove(choices)
+            return values
     return []
 
 
@@ -62,7 +74,9 @@ def _subject(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
         return with_article(f"{languages} {noun}".lstrip())
     if kind.named and (names := _take(left, kind.named[0])):
         field = kind.fields[kind.named[0]]
-        shown = [_value(name, field, inventory) if field.names else one_line(name, MAX_NAME) for name in names]
+        shown = [
+            _value(name, field, inventory) if field.names else one_line(name, MAX_NAME) for name in names
+        ]
         return kind.named[1].format(listed(shown, "or"))
     for choices in left:
         first = choices[0]
@@ -89,9 +103,13 @@ def _fact(condition: Condition, kind: Kind, inventory: Inventory) -> str:
         return f"{label} {_BY_SIZE[op]} {quoted(condition.value, MAX_NAME)}"
     values = [_value(value, field, inventory) for value in condition.values]
     if op == "includes":
-        return f"{label} {'include' if field.type == 'list' else 'includes'} {values[0]}"
+        return f"{label} {_verb('include', label)} {values[0]}"
     if op == "not_in":
-        return f"{label} is not {values[0]}" if len(values) == 1 else f"{label} is neither {listed(values, 'nor')}"
+        return (
+            f"{label} is not {values[0]}"
+            if len(values) == 1
+            else f"{label} is neither {listed(values, 'nor')}"
+        )
     return f"{label} is {listed(values, 'or')}"
 
 

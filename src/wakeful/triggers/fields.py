@@ -37,20 +37,21 @@ def check_json(value: object, depth: int = 0) -> None:
             raise Invalid("This number is not finite. Send a finite one, or text.")
     elif isinstance(value, dict | list):
         if depth >= MAX_DEPTH:
-            raise Invalid(f"This is nested more than {MAX_DEPTH} levels deep. Flatten it, or send it as text.")
+            raise Invalid(
+                f"This is nested more than {MAX_DEPTH} levels deep. Flatten it, or send it as text."
+            )
         _check_parts(value, depth)
     elif value is not None:
         raise Invalid("This is not a JSON value. Use text, a number, true, false, a list or an object.")
 
 
 def _check_parts(value: dict[Any, Any] | list[Any], depth: int) -> None:
-    keyed = isinstance(value, dict)
     for key, part in value.items() if isinstance(value, dict) else enumerate(value):
         try:
-            if keyed and not isinstance(key, str):
-                raise Invalid("The keys of an object must be text.")
-            if keyed:
+            if isinstance(key, str):
                 storable(key)
+            elif isinstance(value, dict):
+                raise Invalid("The keys of an object must be text.")
             check_json(part, depth + 1)
         except Invalid as fault:
             raise fault.under(one_line(key, 40) if isinstance(key, str) else quoted(key)) from None
@@ -90,7 +91,9 @@ def _time(value: object, _: Field) -> datetime:
     except ValueError:
         instant = None
     if not isinstance(instant, datetime) or instant.tzinfo is None or not 1900 <= instant.year <= 9000:
-        raise Invalid(f"This must be a time with its offset, as in 2030-01-31T09:00:00Z, not {quoted(value)}.")
+        raise Invalid(
+            f"This must be a time with its offset, as in 2030-01-31T09:00:00Z, not {quoted(value)}."
+        )
     return instant.astimezone(UTC)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -12,7 +12,7 @@ from wakeful.triggers.catalog import KINDS, Known, field_at
 from wakeful.triggers.events import Event
 from wakeful.triggers.fields import storable
 from wakeful.triggers.locales import covers, normal_locale
-from wakeful.triggers.rules import Clause, Condition, Rule
+from wakeful.triggers.rules import Clause, Condition, Rule, values_listed
 from wakeful.triggers.wording import quoted, suggestion
 
 _LONGEST_NAME = 200
@@ -49,7 +49,7 @@ class Inventory(DeclaredInventory):
         *,
         routines: Mapping[str, str] | None = None,
         watches: Mapping[str, str] | None = None,
-    ) -> Self:
+    ) -> "Inventory":
         parts: dict[str, dict[str, list[str]]] = {"contentType": {}, "form": {}, "locale": {}}
         for kind, name, field in sorted({tuple(fact) for fact in facts}):
             parts[kind].setdefault(name, []).extend([field] if field else [])
@@ -136,9 +136,8 @@ def _hint(name: str, part: Known, inventory: Inventory) -> str:
 def _required(clause: Clause, field: str) -> list[str]:
     """The values to which the clause confines a field; none if it may have any value."""
     for part in clause.where or ():
-        choices = (part,) if isinstance(part, Condition) else part.any
-        if all(choice.field == field and choice.op in ("eq", "in") for choice in choices):
-            return [str(value) for choice in choices for value in choice.values]
+        if values := values_listed(part.choices, field):
+            return values
     return []
 
 

@@ -11,7 +11,8 @@ from wakeful.triggers.compare import equal, order
 from wakeful.triggers.events import Event
 from wakeful.triggers.globs import glob_matches
 from wakeful.triggers.locales import covers, normal_locale
-from wakeful.triggers.rules import Clause, Condition, Rule, Scalar
+from wakeful.triggers.operators import Scalar
+from wakeful.triggers.rules import Clause, Condition, Rule
 from wakeful.triggers.wording import capitalised, quoted
 
 Verdict = Literal["matched", "unsure", "unmatched"]
@@ -41,8 +42,8 @@ class Miss(NamedTuple):
         need = f"{_NEEDS[self.condition.op]} {_shown(self.condition.value, 'or')}"
         if self.found is None:
             return f"the event has no {self.condition.field}, which must {need}"
-        fact = f"{self.condition.field} is {_shown(self.found, 'and')}"
-        return f"the field {fact}, {'but must' if self.comparable else 'which cannot be compared; it must'} {need}"
+        but = "but must" if self.comparable else "which cannot be compared; it must"
+        return f"the field {self.condition.field} is {_shown(self.found, 'and')}, {but} {need}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ def match(rule: Rule, event: Event, *, main_branch: str = "main") -> Match:
 def _first_failure(clause: Clause, event: Event, main_branch: str) -> list[Miss]:
     for part in clause.where or ():
         misses = []
-        for condition in (part,) if type(part) is Condition else part.any:  # type: ignore[union-attr]
+        for condition in part.choices:
             field_type, found = _look_up(event, condition.field, main_branch)
             holds = None if found is None else _holds(condition, field_type, found)
             if holds:

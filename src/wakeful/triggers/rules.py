@@ -1,40 +1,21 @@
 """A rule: which events wake a routine. Whatever validates here can be matched and explained."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, Self, get_args
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
 from wakeful.errors import Invalid
-from wakeful.prose import listed
 from wakeful.shapes import Shape
 from wakeful.triggers import catalog
-from wakeful.triggers.compare import as_date, as_number
-from wakeful.triggers.fields import MAX_NAME, check_json, storable
+from wakeful.triggers.fields import MAX_NAME, storable
+from wakeful.triggers.operators import Operator, Scalar, check_condition, known_operator, plain_value
 from wakeful.triggers.wording import one_line, quoted, suggestion
 
 MAX_CLAUSES = 10
 MAX_CONDITIONS = 10
-MAX_VALUES = 100
 MAX_RUNS_PER_DAY = 24
 DEFAULT_THRESHOLD = 0.7
-
-Operator = Literal["eq", "in", "not_in", "includes", "gt", "gte", "lt", "lte", "matches"]
-Scalar = str | bool | int | float
-
-ORDERING = ("gt", "gte", "lt", "lte")
-_EQUALITY = ("eq", "in", "not_in")
-_OPERATORS: Mapping[catalog.FieldType, tuple[str, ...]] = {
-    "name": (*_EQUALITY, *ORDERING, "matches"),
-    "text": (*_EQUALITY, *ORDERING, "matches"),
-    "locale": (*_EQUALITY, "matches"),
-    "choice": (*_EQUALITY, "matches"),
-    "count": (*_EQUALITY, *ORDERING),
-    "time": ORDERING,
-    "list": ("includes", "matches"),
-    "object": get_args(Operator),
-    "changes": get_args(Operator),
-}
 
 
 def _optional(**constraints: Any) -> Any:
@@ -55,25 +36,6 @@ def _list_of(noun: str, least: int, most: int) -> BeforeValidator:
     return BeforeValidator(counted)
 
 
-def _operator(given: object) -> object:
-    if given not in get_args(Operator):
-        raise Invalid(f"There is no operator {quoted(given)}. {suggestion(given, get_args(Operator))}")
-    return given
-
-
-def _value(given: object) -> object:
-    values = given if isinstance(given, list) else [given]
-    if not 1 <= len(values) <= MAX_VALUES:
-        raise Invalid(f"This lists {len(values):,} values. Give from 1 to {MAX_VALUES}.")
-    for value in values:
-        if not isinstance(value, Scalar):
-            raise Invalid(f"A value must be text, a number, true or false, not {quoted(value)}.")
-        if isinstance(value, str) and len(value) > MAX_NAME:
-            raise Invalid(f"This value has {len(value):,} characters. Use at most {MAX_NAME}.")
-        check_json(value)
-    return given
-
-
 class _Part(Shape):
     # `runs_per_day` is an unknown key like any other.
     model_config = ConfigDict(validate_by_name=False)
@@ -92,12 +54,17 @@ class _Part(Shape):
 
 class Condition(_Part):
     field: Annotated[str, Field(max_length=MAX_NAME), AfterValidator(storable)]
-    op: Annotated[Operator, BeforeValidator(_operator)]
-    value: Annotated[Scalar | list[Scalar], BeforeValidator(_value)]
+    op: Annotated[Operator, BeforeValidator(known_operator)]
+    value: Annotated[Scalar | list[Scalar], BeforeValidator(plain_value)]
 
     @property
     def values(self) -> list[Scalar]:
         return self.value if isinstance(self.value, list) else [self.value]
+
+    @property
+    def choices(self) -> tuple["Condition", ...]:
+        """Lets a condition be read as an `any` of one."""
+        return (self,)
 
 
 def _plain_condition(given: object) -> object:
@@ -114,6 +81,17 @@ class AnyOf(_Part):
         _list_of("conditions", 1, MAX_CONDITIONS),
     ]
 
+    @property
+    def choices(self) -> tuple[Condition, ...]:
+        return self.any
+
+
+def values_listed(choices: Sequence[Condition], field: str) -> list[str]:
+    """The values that these choices offer for a field; none if any choice is about something else."""
+    if all(choice.field == field and choice.op in ("eq", "in", "includes") for choice in choices):
+        return [str(value) for choice in choices for value in choice.values]
+    return []
+
 
 def _condition_or_any(given: object) -> object:
     # Chosen here, since a union would report the faults of both forms under made-up paths.
@@ -125,7 +103,9 @@ class Judge(_Part):
     """A yes-or-no question about what code cannot decide."""
 
     question: Annotated[str, Field(max_length=1000), AfterValidator(storable)]
-    guidance: Annotated[Annotated[str, Field(max_length=4000), AfterValidator(storable)] | None, _optional()] = None
+    guidance: Annotated[
+        Annotated[str, Field(max_length=4000), AfterValidator(storable)] | None, _optional()
+    ] = None
     threshold: Annotated[float | None, _optional(strict=True, gt=0, le=1)] = None
 
     @model_validator(mode="after")
@@ -165,42 +145,16 @@ class Clause(_Part):
         kind = catalog.kind_named(self.on)
         conditions = list(self.conditions())
         if len(conditions) > MAX_CONDITIONS:
-            message = f'This has {len(conditions)} conditions, with those in "any". Give at most {MAX_CONDITIONS}.'
+            message = (
+                f'This has {len(conditions)} conditions, with those in "any". Give at most {MAX_CONDITIONS}.'
+            )
             raise Invalid(message, field="where")
         for path, condition in conditions:
             try:
-                _check_condition(condition, catalog.field_at(kind, condition.field)[0])
+                check_condition(kind, condition.field, condition.op, condition.value)
             except Invalid as fault:
                 raise fault.under(path) from None
         return self
-
-
-def _check_condition(condition: Condition, field: catalog.Field) -> None:
-    op, operators = condition.op, _OPERATORS[field.type]
-    if op not in operators:
-        raise Invalid(f"{op} does not work on {condition.field}. Use {listed(operators, 'or')}.", field="op")
-    if isinstance(condition.value, list) != (op in ("in", "not_in")):
-        needed = "one value, not a list" if isinstance(condition.value, list) else 'a list, as in ["a", "b"]'
-        raise Invalid(f"{op} takes {needed}.", field="value")
-    for value in condition.values:
-        if need := _unmet_need(value, op, field):
-            raise Invalid(f"{quoted(value)} cannot be compared with {condition.field}. {need}", field="value")
-
-
-def _unmet_need(value: Scalar, op: Operator, field: catalog.Field) -> str | None:
-    if op == "matches":
-        return None if isinstance(value, str) and value else 'Give a pattern, such as "src/**".'
-    if field.type == "time":
-        return None if as_date(value) else "Give a date, such as 2030-01-31."
-    if field.type == "count":
-        return None if as_number(value) is not None else "Give a number."
-    if op in ORDERING:
-        return None if as_date(value) or as_number(value) is not None else "Give a number or an ISO date."
-    if field.choices:
-        return None if value in field.choices else suggestion(value, field.choices)
-    if field.type == "locale":
-        return None if isinstance(value, str) and value else 'Give a locale, such as "fr" or "fr-CA".'
-    return "Give text." if field.type not in ("object", "changes") and isinstance(value, bool | float) else None
 
 
 class Limit(_Part):

@@ -9,7 +9,9 @@ from wakeful.prose import clipped, listed, nearest
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)*")
 _WORD_BREAK = re.compile(r"[_-]|(?<=[a-z0-9])(?=[A-Z])")
-_VOWEL_SOUND = re.compile(r"(?!u[knst][aeiour]|ur[aeiou]|eu|one\b)[aeiou]|hour|hon[eo]|(?-i:[FHLMNRSX][A-Z])", re.I)
+_VOWEL_SOUND = re.compile(
+    r"(?!u[knst][aeiour]|ur[aeiou]|eu|one\b)[aeiou]|hour|hon[eo]|(?-i:[FHLMNRSX][A-Z])", re.I
+)
 _MOST_LISTED = 20
 
 
