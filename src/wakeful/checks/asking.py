@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from wakeful.checks.visits import Visit
 from wakeful.fetch.failures import FetchError
-from wakeful.fetch.pacing import Pace
+from wakeful.fetch.pacing import Pace, says_come_back_later
 from wakeful.fetch.responses import Response
 
 RETRY_SECONDS = 1.0
@@ -34,7 +34,7 @@ def may_pass(answer: Answer) -> bool:
     """Whether this is the kind of trouble that a moment can mend."""
     if isinstance(answer, FetchError):
         return answer.cause in ("dns", "connection", "timeout", "answer")
-    return answer.status == 429 or 500 <= answer.status < 600
+    return (answer.status == 429 or 500 <= answer.status < 600) and not says_come_back_later(answer)
 
 
 def visit_of(url: str, answer: Answer) -> Visit:

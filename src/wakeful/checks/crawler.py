@@ -16,7 +16,7 @@ from wakeful.checks.site import Site
 from wakeful.checks.traps import Traps
 from wakeful.checks.visits import Crawl
 from wakeful.fetch.client import Fetcher
-from wakeful.fetch.pacing import CONNECTIONS, Pace
+from wakeful.fetch.pacing import CONNECTIONS, Pace, says_come_back_later
 from wakeful.fetch.responses import Response, is_html
 from wakeful.fetch.sitemaps import read_sitemap
 from wakeful.fetch.urls import origin_of, resolve_if_valid
@@ -27,6 +27,7 @@ _MAX_SITEMAPS = 50
 _REQUESTS_PER_PAGE = 25
 _LEAST_REQUESTS = 5000
 _TROUBLES_IN_A_ROW = 10
+_LEAST_REFUSALS = 5
 # Above this, parsing would hold up the event loop for longer than a thread costs.
 _LARGE_BYTES = 250_000
 
@@ -129,6 +130,8 @@ class Crawler:
 
     async def _record(self, errand: Errand, answer: Answer) -> None:
         visit = visit_of(errand.url, answer)
+        if isinstance(answer, Response) and answer.status == 429 and says_come_back_later(answer):
+            raise Blocked(f"{errand.url} tells Wakeful to come back much later. {visit.words} {LET_IN}")
         if visit.location:
             self.frontier.add_redirect(errand, visit.location)
         elif (
@@ -171,7 +174,7 @@ class Crawler:
 def _require_most_pages(crawl: Crawl) -> None:
     """A cache can keep serving the home page while a firewall refuses the rest."""
     refused = [visit for visit in crawl.visits.values() if visit.state == "refused"]
-    if len(refused) >= max(3, 2 * len(crawl.pages)):
+    if len(refused) >= max(_LEAST_REFUSALS, 2 * len(crawl.pages)):
         raise Blocked(
             f"{crawl.home} gave Wakeful {counted(len(crawl.pages), 'page')} and refused {len(refused):,}, "
             f"such as {refused[0].url}. {refused[0].words} {LET_IN}"

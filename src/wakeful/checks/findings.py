@@ -22,7 +22,7 @@ class Finding(Shape):
     message: str
     fix: str = ""
     evidence: str = ""
-    pages: list[str] = []  # noqa: RUF012
+    pages: list[str] = []
     target: str | None = None
 
 

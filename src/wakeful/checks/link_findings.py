@@ -1,5 +1,6 @@
 """The words of the `broken-links` check."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,6 +16,7 @@ from wakeful.prose import clipped, counted
 
 _CHECK = "broken-links"
 _LEAST_LIKENESS = 85
+_DIGITS = re.compile(r"\d+")
 _NOUNS = {"link": "page", "frame": "framed page", "style": "stylesheet"}
 
 Rule = Literal[
@@ -139,4 +141,5 @@ def _last_segment(url: str) -> str:
 
 def _nearest(name: str, known: Collection[str]) -> str | None:
     best = process.extractOne(name, sorted(known), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
-    return best[0] if best else None
+    # The item with the next number is another item.
+    return best[0] if best and _DIGITS.sub("", best[0]) != _DIGITS.sub("", name) else None

@@ -1,5 +1,6 @@
 """`wakeful check`: run checks once, with no server."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -29,6 +30,8 @@ def check(
     output: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
 ) -> None:
     """Check a site once. Exits 0 with no errors, 1 with errors, and 2 if it could not check."""
+    # The command is short-lived, and looking for cycles among the objects that it keeps is wasted time.
+    gc.set_threshold(200_000)
     import uvloop
 
     from wakeful.checks.findings import OUTAGE

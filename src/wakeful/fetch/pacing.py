@@ -11,7 +11,7 @@ from wakeful.fetch.responses import Response
 
 CONNECTIONS = 6
 LONGEST_WAIT = 60.0
-_USUAL_WAIT = 1.0
+USUAL_WAIT = 1.0
 _CALM_ANSWERS = 20
 _NEVER_SLOW = 0.5
 _SLOWDOWN = 3
@@ -62,8 +62,8 @@ class Pace:
         usual = response.seconds if self._usual_seconds is None else self._usual_seconds
         if response.status in (429, 503):
             self._ease_off()
-            asked = retry_after(response.headers.get("Retry-After", ""), datetime.now(UTC))
-            self._hold_for(min(_USUAL_WAIT if asked is None else asked, LONGEST_WAIT))
+            if not says_come_back_later(response):
+                self._hold_for(_wait_asked_by(response))
         elif response.seconds > max(_NEVER_SLOW, _SLOWDOWN * usual):
             self._ease_off()
         else:
@@ -80,6 +80,16 @@ class Pace:
         # An event loop's timers round to milliseconds, so holding for nothing would still cost a sleep.
         if seconds:
             self._not_before = max(self._not_before, time.monotonic() + seconds)
+
+
+def says_come_back_later(response: Response) -> bool:
+    """Whether the server asks for a longer wait than is worth sitting out. The caller should give up."""
+    return response.status in (429, 503) and _wait_asked_by(response) > LONGEST_WAIT
+
+
+def _wait_asked_by(response: Response) -> float:
+    asked = retry_after(response.headers.get("Retry-After", ""), datetime.now(UTC))
+    return USUAL_WAIT if asked is None else asked
 
 
 def retry_after(header: str, now: datetime) -> float | None:
