@@ -21,6 +21,14 @@ class Invalid(WakefulError, ValueError):
         return Invalid(self.message, field=".".join(part for part in (parent, self.field) if part))
 
 
+class Malformed(WakefulError):
+    """The request cannot even be read."""
+
+
+class Forbidden(WakefulError):
+    """The request comes from somewhere that may not make it."""
+
+
 class NotAuthorised(WakefulError):
     """The token, secret or session is missing or wrong."""
 

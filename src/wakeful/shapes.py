@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
 from pydantic.alias_generators import to_camel
 
 from wakeful.errors import Invalid
@@ -22,6 +30,11 @@ Prose = Annotated[str, StringConstraints(max_length=50_000)]
 Dollars = Annotated[float, Field(ge=0, le=100_000)]
 
 
+def when_set(description: str) -> Any:
+    """An optional field that JSON shows only when it has a value."""
+    return Field(None, description=description, exclude_if=lambda value: value is None)
+
+
 class Shape(BaseModel):
     """Immutable, camelCase in JSON, and strict about unknown keys so that a typo is never half obeyed."""
 
@@ -32,7 +45,6 @@ class Shape(BaseModel):
         extra="forbid",
         frozen=True,
         allow_inf_nan=False,
-        defer_build=True,
     )
 
     merged_fields: ClassVar[tuple[str, ...]] = ()
@@ -60,7 +72,9 @@ class Shape(BaseModel):
         merged = self.to_json()
         for key, value in patch.items():
             name = to_camel(key) if key in type(self).model_fields else key
-            merged[name] = {**merged[name], **value} if name in self.merged_fields and isinstance(value, dict) else value
+            merged[name] = (
+                {**merged[name], **value} if name in self.merged_fields and isinstance(value, dict) else value
+            )
         return self.parse(merged)
 
 

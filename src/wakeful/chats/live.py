@@ -18,7 +18,9 @@ OFFLINE_PAUSE = timedelta(seconds=30)
 
 
 class Limits(Shape):
-    seconds: float = Field(1800, gt=0, le=86_400, description="Working time. Queueing and waiting do not count.")
+    seconds: float = Field(
+        1800, gt=0, le=86_400, description="Working time. Queueing and waiting do not count."
+    )
     steps: int = Field(20, ge=1, le=500, description="Model calls.")
     cost: Dollars = 1.0
 
@@ -26,7 +28,9 @@ class Limits(Shape):
 class Held(Exception):
     """The turn cannot go on yet, and nothing is wrong with it."""
 
-    def __init__(self, note: str, until: datetime, transcript: Transcript | None = None, *, tell: bool) -> None:
+    def __init__(
+        self, note: str, until: datetime, transcript: Transcript | None = None, *, tell: bool
+    ) -> None:
         self.note = note
         self.until = until
         self.transcript = transcript
@@ -79,7 +83,7 @@ class LiveTurn:
             if not (self._timeout and self._timeout.expired()):
                 raise
             raise WakefulError(
-                f"It reached its time limit of {limits.seconds:g} seconds. Raise the limit, or give it less to do."
+                f"It reached its time limit of {limits.seconds:g} s. Raise the limit, or give it less to do."
             ) from None
         finally:
             self._timeout = None

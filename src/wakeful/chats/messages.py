@@ -60,19 +60,21 @@ def post(
     )
 
 
-def post_notice_once(tx: Transaction, agent_id: str, key: str, text: str, *, title: str | None = None) -> None:
+def post_notice_once(
+    tx: Transaction, agent_id: str, key: str, text: str, *, title: str | None = None
+) -> None:
     if tx.first(messages.select().where(messages.c.key == key)) is None:
         post(tx, agent_id, "notice", text, title=title, key=key)
 
 
-def post_quiet(tx: Transaction, agent_id: str, run_id: str) -> str:
+def post_quiet(tx: Transaction, agent_id: str, run_id: str) -> None:
     """Quiet runs in a row share one line."""
     last = tx.first(_LAST, agent_id=agent_id)
     if last is None or last.kind != "quiet":
-        return post(tx, agent_id, "quiet", _quiet_line(1), run_id=run_id)
+        post(tx, agent_id, "quiet", _quiet_line(1), run_id=run_id)
+        return
     count = last.run_count + 1
     tx.update(messages, last.id, text=_quiet_line(count), run_count=count, run_id=run_id, updated_at=tx.now)
-    return str(last.id)
 
 
 def get_message(db: Reader, message_id: str) -> Message:

@@ -1,4 +1,4 @@
-"""The model at work, through pydantic-ai. Importing this takes a second, so it is done only when a model is set."""
+"""The model at work, through pydantic-ai. This takes a second to import, so only a set model loads it."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from pydantic_ai import (
     Agent,
+    AgentRunResult,
     DeferredToolRequests,
     DeferredToolResults,
     FunctionToolset,
@@ -91,35 +92,45 @@ class Mind:
 
     async def _think(self, turn: Turn, brief: Brief, output: Sequence[Any]) -> object:
         earlier = await self._db.read(load_transcript, turn.id)
-        history = ModelMessagesTypeAdapter.validate_json(earlier.messages) if earlier else _messages(brief.lines)
+        history = (
+            ModelMessagesTypeAdapter.validate_json(earlier.messages) if earlier else _messages(brief.lines)
+        )
         answers = {call: bool(answer) for call, answer in earlier.approvals.items()} if earlier else {}
         limits = brief.limits
         with capture_run_messages() as so_far:
             try:
-                result = await self._agent.run(
+                result: AgentRunResult[object] = await self._agent.run(
                     message_history=history,
                     deferred_tool_results=DeferredToolResults(approvals={**answers}) if answers else None,
                     instructions=brief.instructions,
                     output_type=output,
                     deps=_Job(turn, brief),
                     usage=_usage_of(history),
-                    usage_limits=UsageLimits(request_limit=limits.steps, cost_limit=Decimal(str(limits.cost))),
+                    usage_limits=UsageLimits(
+                        request_limit=limits.steps, cost_limit=Decimal(str(limits.cost))
+                    ),
                 )
             except exceptions.UsageLimitExceeded:
                 raise WakefulError(_limit_in_words(limits, _usage_of(so_far))) from None
             except exceptions.AgentRunError as error:
-                if isinstance(error, exceptions.ModelConnectionError) and is_cut_off_from(self._model.base_url):
+                if isinstance(error, exceptions.ModelConnectionError) and is_cut_off_from(
+                    self._model.base_url
+                ):
                     raise Held.offline(self._db.clock(), Transcript(_json(so_far))) from None
                 raise WakefulError(failure_in_words(error, self._model)) from None
         if isinstance(result.output, DeferredToolRequests):
             calls = [ToolCall(c.tool_call_id, c.tool_name, c.args_as_dict()) for c in result.output.approvals]
-            raise NeedsApproval(calls, Transcript(_json(result.all_messages()), {call.id: None for call in calls}))
+            raise NeedsApproval(
+                calls, Transcript(_json(result.all_messages()), {call.id: None for call in calls})
+            )
         return result.output
 
 
 def _messages(lines: Sequence[Line]) -> list[ModelMessage]:
     return [
-        ModelRequest([UserPromptPart(line.text)]) if line.speaker == "user" else ModelResponse([TextPart(line.text)])
+        ModelRequest([UserPromptPart(line.text)])
+        if line.speaker == "user"
+        else ModelResponse([TextPart(line.text)])
         for line in lines
     ]
 
@@ -129,7 +140,7 @@ def _json(messages: list[ModelMessage]) -> str:
 
 
 def _usage_of(messages: Sequence[ModelMessage]) -> RunUsage:
-    """What this turn has used, so that its limits hold across a wait. A chat's earlier lines name no model."""
+    """What this turn has used, so that its limits hold across a wait. A chat's past names no model."""
     usage = RunUsage()
     for message in messages:
         if isinstance(message, ModelResponse) and message.model_name:
@@ -140,7 +151,11 @@ def _usage_of(messages: Sequence[ModelMessage]) -> RunUsage:
 
 def _limit_in_words(limits: Limits, usage: RunUsage) -> str:
     over_cost = usage.cost is not None and usage.cost >= Decimal(str(limits.cost))
-    limit = f"cost limit of ${limits.cost:g}" if over_cost else f"step limit of {counted(limits.steps, 'model call')}"
+    limit = (
+        f"cost limit of ${limits.cost:g}"
+        if over_cost
+        else f"step limit of {counted(limits.steps, 'model call')}"
+    )
     return f"It reached its {limit}. Raise the limit, or give it less to do."
 
 
@@ -171,7 +186,11 @@ class _StepRecorder(AbstractCapability[_Job]):
     db: Database
 
     async def wrap_model_request(
-        self, ctx: RunContext[_Job], *, request_context: Any, handler: Callable[[Any], Awaitable[ModelResponse]]
+        self,
+        ctx: RunContext[_Job],
+        *,
+        request_context: Any,
+        handler: Callable[[Any], Awaitable[ModelResponse]],
     ) -> ModelResponse:
         started_at = self.db.clock()
         response = await handler(request_context)

@@ -33,17 +33,22 @@ class Need(Shape):
     closed_at: Instant | None
 
 
-def raise_need(tx: Transaction, turn: Turn, kind: NeedKind, key: str, title: str, detail: dict[str, Any]) -> str:
+def raise_need(
+    tx: Transaction, turn: Turn, kind: NeedKind, key: str, title: str, detail: dict[str, Any]
+) -> str:
     """Open an item, or update the open one with the same key."""
     values = {"title": title, "detail": detail, "turn_id": turn.id if turn.kind == "run" else None}
     same = sa.select(needs.c.id).where(needs.c.project_id == turn.project_id, needs.c.key == key, _OPEN)
     if need_id := tx.scalar(same):
         tx.update(needs, need_id, **values)
         return str(need_id)
-    return tx.create(needs, "ned", project_id=turn.project_id, agent_id=turn.agent_id, kind=kind, key=key, **values)
+    return tx.create(
+        needs, "ned", project_id=turn.project_id, agent_id=turn.agent_id, kind=kind, key=key, **values
+    )
 
 
 def ask_for_a_model(tx: Transaction, turn: Turn) -> None:
+    tx.lock_project(turn.project_id)
     how = "Set `WAKEFUL_MODEL` and the provider's key, then restart Wakeful. Checks run without one."
     raise_need(tx, turn, "connection", NO_MODEL, "Connect a model", {"how": how})
 

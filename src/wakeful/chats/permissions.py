@@ -21,7 +21,9 @@ class Tool:
         return self.function.__name__
 
 
-def permission_for(tool: Tool, agent: Mapping[str, Permission], routine: Mapping[str, Permission]) -> Permission:
+def permission_for(
+    tool: Tool, agent: Mapping[str, Permission], routine: Mapping[str, Permission]
+) -> Permission:
     """The agent's setting replaces the tool's default, and a routine can only narrow it."""
     choices: list[Permission] = [agent.get(tool.name, tool.default), routine.get(tool.name, "allow")]
     return max(choices, key=get_args(Permission).index)

@@ -34,6 +34,10 @@ def say(tx: Transaction, agent_id: str, text: str) -> Message:
     return get_message(tx, message_id)
 
 
+def is_answering(db: Reader, agent_id: str) -> bool:
+    return db.first(turns.select().where(turns.c.floor == agent_id)) is not None
+
+
 class Replies:
     def __init__(self, db: Database, mind: "Mind | None") -> None:
         self._db = db

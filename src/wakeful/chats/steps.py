@@ -44,4 +44,6 @@ def record_step(tx: Transaction, turn: Turn, key: str, step: Step) -> None:
 
 
 def steps_of(db: Reader, turn_id: str) -> list[Step]:
-    return [Step.of(row) for row in db.all(steps.select().where(steps.c.turn_id == turn_id).order_by(steps.c.seq))]
+    return [
+        Step.of(row) for row in db.all(steps.select().where(steps.c.turn_id == turn_id).order_by(steps.c.seq))
+    ]

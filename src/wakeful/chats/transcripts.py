@@ -1,4 +1,4 @@
-"""A turn's conversation with the model, kept while the turn waits or is held, so that nothing is paid twice."""
+"""A turn's conversation with the model, kept while it waits or is held, so that nothing is paid twice."""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +14,10 @@ class Transcript:
 
 
 def save_transcript(tx: Transaction, turn_id: str, transcript: Transcript) -> None:
-    tx.upsert(transcripts, [{"turn_id": turn_id, "messages": transcript.messages, "approvals": transcript.approvals}])
+    tx.upsert(
+        transcripts,
+        [{"turn_id": turn_id, "messages": transcript.messages, "approvals": transcript.approvals}],
+    )
 
 
 def load_transcript(db: Reader, turn_id: str) -> Transcript | None:

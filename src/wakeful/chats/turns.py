@@ -27,8 +27,12 @@ _OLDEST_QUEUED = (
     .order_by(turns.c.seq)
     .limit(1)
 )
+_ENDED_HOLDS = sa.select(turns.c.project_id).where(turns.c.held_until <= sa.bindparam("now"))
 _WITH_THE_FLOOR = (
-    sa.select(*turns.c["seq", "id", "kind", "state", "segment", "held_until", "started_at"], projects.c.parallel_runs)
+    sa.select(
+        *turns.c["seq", "id", "kind", "state", "segment", "held_until", "started_at"],
+        projects.c.parallel_runs,
+    )
     .join_from(turns, projects)
     .where(turns.c.project_id == sa.bindparam("project_id"), turns.c.floor.is_not(None))
 )
@@ -49,6 +53,7 @@ class Turn:
     cancelling: bool
     fence: str
     worked_seconds: float
+    model_calls: int
 
     @classmethod
     def of(cls, row: Row) -> "Turn":
@@ -71,7 +76,6 @@ def open_turn(
     agent_id: str,
     thread_id: str,
     state: Literal["queued", "missed"] = "queued",
-    note: str | None = None,
 ) -> str:
     is_next = state == "queued" and tx.first(_FLOOR_HOLDER, thread_id=thread_id) is None
     if is_next:
@@ -85,7 +89,6 @@ def open_turn(
         kind=kind,
         state=state,
         floor=thread_id if is_next else None,
-        note=note,
         fence=secrets.token_hex(6),
         ended_at=tx.now if state == "missed" else None,
     )
@@ -99,10 +102,18 @@ def end_turn(
     error: str | None = None,
     note: str | None = None,
 ) -> None:
-    tx.update(turns, turn.id, state=state, error=error, note=note, floor=None, held_until=None, ended_at=tx.now)
+    tx.update(
+        turns, turn.id, state=state, error=error, note=note, floor=None, held_until=None, ended_at=tx.now
+    )
     if turn.segment > 1 or turn.state != "active":
         drop_transcript(tx, turn.id)
     _pass_the_floor(tx, turn)
+
+
+def note_progress(tx: Transaction, turn: Turn, note: str | None) -> None:
+    now = lock_turn(tx, turn.id)
+    if (now.state, now.segment, now.cancelling) == ("active", turn.segment, False):
+        tx.update(turns, turn.id, note=note)
 
 
 def suspend_turn(tx: Transaction, turn: Turn, note: str) -> None:
@@ -125,8 +136,21 @@ def hold_turn(tx: Transaction, turn: Turn, until: datetime, note: str) -> None:
 
 def release_holds(tx: Transaction, project_id: str) -> None:
     """Let held turns try again now, because what held them may have changed."""
-    held = sa.and_(turns.c.project_id == project_id, turns.c.held_until.is_not(None))
-    tx.execute(turns.update().where(held).values(held_until=None, note=None))
+    _release(tx, project_id, turns.c.held_until.is_not(None))
+
+
+def projects_with_ended_holds(db: Reader) -> set[str]:
+    return set(db.scalars(_ENDED_HOLDS, now=db.now))
+
+
+def release_ended_holds(tx: Transaction, project_id: str) -> None:
+    tx.lock_project(project_id)
+    _release(tx, project_id, turns.c.held_until <= tx.now)
+
+
+def _release(tx: Transaction, project_id: str, held: sa.ColumnElement[bool]) -> None:
+    which = sa.and_(turns.c.project_id == project_id, turns.c.state == "queued", held)
+    tx.execute(turns.update().where(which).values(held_until=None, note=None))
     admit(tx, project_id)
 
 
@@ -140,14 +164,14 @@ def _admit(tx: Transaction, project_id: str) -> None:
     rows = sorted(tx.all(_WITH_THE_FLOOR, project_id=project_id), key=lambda row: row.seq)
     live_runs = sum(row.state == "active" and row.kind == "run" for row in rows)
     for row in rows:
-        if row.state == "active" or (row.held_until and row.held_until > tx.now):
+        if row.state == "active" or row.held_until:
             continue
         if row.kind == "run":
             if live_runs >= row.parallel_runs:
                 continue
             live_runs += 1
         segment, started_at = row.segment + 1, row.started_at or tx.now
-        tx.update(turns, row.id, state="active", segment=segment, started_at=started_at, held_until=None, note=None)
+        tx.update(turns, row.id, state="active", segment=segment, started_at=started_at)
         tx.enqueue(row.id, segment)
 
 

@@ -10,7 +10,16 @@ from wakeful.chats.live import Held, LiveTurn, NeedsApproval
 from wakeful.chats.messages import post, post_notice_once
 from wakeful.chats.needs import raise_need, withdraw_approvals
 from wakeful.chats.transcripts import save_transcript
-from wakeful.chats.turns import UNFINISHED, Turn, TurnKind, end_turn, get_turn, hold_turn, lock_turn, suspend_turn
+from wakeful.chats.turns import (
+    UNFINISHED,
+    Turn,
+    TurnKind,
+    end_turn,
+    get_turn,
+    hold_turn,
+    lock_turn,
+    suspend_turn,
+)
 from wakeful.errors import NotFound, Offline, WakefulError
 from wakeful.prose import escaped, listed
 from wakeful.store.database import Database
@@ -117,19 +126,31 @@ class Worker:
         hold_turn(tx, turn, held.until, held.note)
         if held.tell:
             key = f"held/{turn.thread_id}/{held.until.isoformat()}"
-            post_notice_once(tx, turn.agent_id, key, escaped(held.note), title=self._work[turn.kind].title(tx, turn))
+            post_notice_once(
+                tx, turn.agent_id, key, escaped(held.note), title=self._work[turn.kind].title(tx, turn)
+            )
 
     def _wait(self, tx: Transaction, turn: Turn, asking: NeedsApproval, worked: float) -> None:
         work = self._work[turn.kind]
         title = work.title(tx, turn)
         tx.update(turns, turn.id, worked_seconds=worked)
         save_transcript(tx, turn.id, asking.transcript)
-        suspend_turn(tx, turn, f"It needs approval to use {listed(sorted({call.tool for call in asking.calls}))}.")
+        suspend_turn(
+            tx, turn, f"It needs approval to use {listed(sorted({call.tool for call in asking.calls}))}."
+        )
         for place, call in enumerate(asking.calls):
             question = f"May {title or 'the agent'} use {call.tool}?"
             detail = {"tool": call.tool, "arguments": call.arguments, "callId": call.id}
             need_id = raise_need(tx, turn, "approval", f"approval/{turn.id}/{place}", question, detail)
-            post(tx, turn.agent_id, "notice", "Waiting for approval.", title=title, run_id=turn.id, need_id=need_id)
+            post(
+                tx,
+                turn.agent_id,
+                "notice",
+                "Waiting for approval.",
+                title=title,
+                run_id=turn.id,
+                need_id=need_id,
+            )
         work.stepped_aside(tx, turn, waiting=True)
 
     def _ask_to_cancel(self, tx: Transaction, turn_id: str) -> None:
@@ -147,4 +168,6 @@ class Worker:
 
 def _active_turns(db: Reader) -> list[Turn]:
     # The range reads the index of floors, and so skips every finished turn.
-    return [Turn.of(row) for row in db.all(turns.select().where(turns.c.floor > "", turns.c.state == "active"))]
+    return [
+        Turn.of(row) for row in db.all(turns.select().where(turns.c.floor > "", turns.c.state == "active"))
+    ]

@@ -5,6 +5,9 @@ import sys
 import typer
 
 from wakeful.cli.check import check
+from wakeful.cli.emit import emit
+from wakeful.cli.login import login
+from wakeful.cli.serve import serve
 from wakeful.errors import WakefulError
 
 app = typer.Typer(
@@ -13,14 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _commands() -> None:
-    """Without this, Typer would make a lone command the whole program."""
-
-
-app.command()(check)
+for command in (serve, check, emit, login):
+    app.command()(command)
 
 
 def main() -> None:

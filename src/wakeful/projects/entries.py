@@ -11,7 +11,8 @@ from wakeful.store.tables import entries
 from wakeful.store.transactions import Reader, Transaction
 
 _LOAD = entries.select().where(
-    entries.c.project_id == sa.bindparam("project_id"), entries.c.key.in_(sa.bindparam("keys", expanding=True))
+    entries.c.project_id == sa.bindparam("project_id"),
+    entries.c.key.in_(sa.bindparam("keys", expanding=True)),
 )
 
 

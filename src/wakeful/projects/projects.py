@@ -13,6 +13,7 @@ from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.zones import ZoneName
 
+SiteUrl = Annotated[str, AfterValidator(site_url)]
 HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{1,100}$")]
 HeaderValue = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=4000)]
 
@@ -42,7 +43,7 @@ class ProjectFields(Shape):
     merged_fields = ("crawl",)
 
     name: Name
-    site_url: Annotated[str, AfterValidator(site_url)] | None = None
+    site_url: SiteUrl | None = None
     timezone: ZoneName = "UTC"
     repository: str | None = Field(None, max_length=2000)
     main_branch: Name = "main"
@@ -67,6 +68,7 @@ def change_project(tx: Transaction, project_id: str, patch: dict[str, object]) -
 
 
 def set_site_login(tx: Transaction, vault: Vault, project_id: str, login: SiteLogin | None) -> None:
+    tx.lock_project(project_id)
     tx.update(projects, project_id, sealed_site_login=login and vault.seal(login.model_dump_json()))
 
 

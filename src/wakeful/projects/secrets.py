@@ -2,12 +2,12 @@
 
 import hashlib
 import hmac
-import os
 import secrets
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
 
+from wakeful.data_folder import kept_secret
 from wakeful.errors import WakefulError
 
 
@@ -22,23 +22,6 @@ def digest(secret: str) -> str:
 
 def is_secret(given: str, known_digest: str) -> bool:
     return hmac.compare_digest(digest(given), known_digest)
-
-
-def write_private(path: Path, text: str) -> None:
-    """Write a file that only its owner can read, whole or not at all."""
-    draft = path.with_name(path.name + ".new")
-    with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
-def kept_secret(path: Path, fresh: str) -> str:
-    """The secret in a file, which is `fresh` if there was none."""
-    if not path.exists():
-        write_private(path, fresh)
-    return path.read_text().strip()
 
 
 class Vault:

@@ -20,7 +20,9 @@ def new_link_code(tx: Transaction) -> str:
 def sign_in(tx: Transaction, code: str) -> str:
     """Spend a link's code, and return the secret of a new session."""
     if not tx.execute(sign_ins.delete().where(_valid(tx, "link", code))):
-        raise NotAuthorised("This sign-in link has been used or has expired. Run `wakeful login` for a new one.")
+        raise NotAuthorised(
+            "This sign-in link has been used or has expired. Run `wakeful login` for a new one."
+        )
     return _grant(tx, "session", SESSION_LIFE)
 
 
@@ -40,4 +42,6 @@ def _grant(tx: Transaction, kind: str, life: timedelta) -> str:
 
 
 def _valid(db: Reader, kind: str, secret: str) -> sa.ColumnElement[bool]:
-    return sa.and_(sign_ins.c.digest == digest(secret), sign_ins.c.kind == kind, sign_ins.c.expires_at > db.now)
+    return sa.and_(
+        sign_ins.c.digest == digest(secret), sign_ins.c.kind == kind, sign_ins.c.expires_at > db.now
+    )

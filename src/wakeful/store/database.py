@@ -11,7 +11,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import sqlalchemy as sa
 
-from wakeful.errors import DatabaseUnavailable
+from wakeful.errors import Conflict, DatabaseUnavailable
 from wakeful.store.changes import Changes
 from wakeful.store.durable import WorkQueue
 from wakeful.store.engines import READERS, Engines
@@ -33,15 +33,33 @@ class Database:
         self.changes = Changes()
         self.queue = WorkQueue(engines.writer)
         self._engines = engines
+        self._claimant: sa.Connection | None = None
         self._is_patient = False
         self._readers = ThreadPoolExecutor(READERS, "reader")
         self._writers = ThreadPoolExecutor(engines.writers, "writer")
 
-    def migrate(self) -> None:
+    def open(self) -> None:
+        """Claim the database for this server, and bring its tables up to date."""
+        if self._engines.writer.dialect.name == "postgresql":
+            self._claim()
         with self._transaction() as connection:
             migrate(connection)
 
+    def _claim(self) -> None:
+        """Two servers would each resume the other's runs. A SQLite file is claimed with its folder."""
+        with self._explaining_outages():
+            self._claimant = self._engines.writer.connect().execution_options(isolation_level="AUTOCOMMIT")
+            if not self._claimant.scalar(
+                sa.select(sa.func.pg_try_advisory_lock(sa.func.hashtext("wakeful")))
+            ):
+                raise Conflict(
+                    f"Another Wakeful is serving the database at {self._engines.label}. Stop it first."
+                )
+
     def close(self) -> None:
+        if self._claimant:
+            # Closing would only hand the connection back, with its lock.
+            self._claimant.invalidate()
         self._writers.shutdown()
         self._readers.shutdown()
         self._engines.writer.dispose()
@@ -112,4 +130,6 @@ class Database:
             if not (isinstance(error, sa.exc.OperationalError) or type(error) is sa.exc.DatabaseError):
                 raise
             cause = str(error.orig).strip().splitlines()[0].rstrip(".")
-            raise DatabaseUnavailable(f"The database at {self._engines.label} cannot be used: {cause}.") from error
+            raise DatabaseUnavailable(
+                f"The database at {self._engines.label} cannot be used: {cause}."
+            ) from error

@@ -1,4 +1,4 @@
-"""Durable work on DBOS: a turn's segment is a workflow, which survives a crash and resumes at its last step."""
+"""Durable work on DBOS: a turn's segment is a workflow, which resumes at its last step after a crash."""
 
 import asyncio
 import logging
@@ -26,6 +26,8 @@ class WorkQueue:
         self._engine = engine
         self._client = DBOSClient(system_database_engine=engine, application_name=NAME, lazy=True)
         self._running = False
+        self._stopping = False
+        self._tasks: set[asyncio.Task[Any] | None] = set()
 
     async def start(self, work: Callable[[str, int], Awaitable[None]]) -> None:
         """Run queued and interrupted work, on this event loop."""
@@ -45,7 +47,13 @@ class WorkQueue:
 
         @DBOS.workflow(name=WORKFLOW)
         async def workflow(turn_id: str, segment: int) -> None:
-            await work(turn_id, segment)
+            if self._stopping:
+                raise asyncio.CancelledError
+            self._tasks.add(task := asyncio.current_task())
+            try:
+                await work(turn_id, segment)
+            finally:
+                self._tasks.discard(task)
 
         DBOS.launch()
         await DBOS.register_queue_async(QUEUE)
@@ -54,7 +62,10 @@ class WorkQueue:
 
     async def stop(self) -> None:
         """Stop taking work. What is under way stays pending, and resumes at the next start."""
-        self._running = False
+        self._running, self._stopping = False, True
+        # Work that outlived DBOS would meet its absence as an error, and fail for good.
+        interrupted = [task for task in self._tasks if task and task.cancel()]
+        await asyncio.gather(*interrupted, return_exceptions=True)
         await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
 
     def enqueue(self, connection: sa.Connection, turn_id: str, segment: int) -> None:

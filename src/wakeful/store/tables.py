@@ -54,6 +54,7 @@ inventory = sa.Table(
     required("kind", Text),
     required("name", Text),
     required("field", Text),
+    required("declared", sa.Boolean),
     sa.UniqueConstraint("project_id", "kind", "name", "field"),
 )
 
@@ -221,7 +222,6 @@ runs = sa.Table(
     required("checks", Json),
     optional("outcome", Text),
     optional("report", Text),
-    mention("message_id", "messages.id"),
     sa.Index(None, "routine_id", "wake_kind", "woke_at"),
 )
 

@@ -112,7 +112,9 @@ def not_found(table: sa.Table, id: str) -> NotFound:
 
 
 # Building a statement costs more than running it, so the common ones are built once.
-_LOCK_PROJECT = sa.select(projects.c.id).where(projects.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+_LOCK_PROJECT = (
+    sa.select(projects.c.id).where(projects.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+)
 
 
 @cache

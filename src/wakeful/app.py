@@ -1,0 +1,91 @@
+"""Builds the parts from settings, and starts and stops them."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from wakeful.chats.needs import stop_asking_for_a_model
+from wakeful.chats.replies import Replies
+from wakeful.chats.worker import Worker
+from wakeful.data_folder import SERVER_FILE, TOKEN_FILE, claimed, kept_secret, write_private
+from wakeful.listeners import listening, take_port
+from wakeful.projects.secrets import Vault, digest, new_secret
+from wakeful.routines.checking import Checking
+from wakeful.routines.execution import Runs
+from wakeful.routines.intake import take_events
+from wakeful.routines.sites import SiteAccess
+from wakeful.routines.sweep import keep_sweeping, wake_what_is_due
+from wakeful.settings import Settings
+from wakeful.store.database import Clock, Database, system_clock
+from wakeful.store.engines import open_engines
+from wakeful.store.group_commit import GroupCommit
+from wakeful.store.transactions import Transaction
+from wakeful.tools.toolbox import tools_for
+from wakeful.web.addresses import Addresses, local_url
+from wakeful.web.application import build_application
+from wakeful.web.receiver import build_receiver
+from wakeful.web.services import Services
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings, first: Callable[[Transaction], object] | None = None, clock: Clock = system_clock
+) -> AsyncIterator[Services]:
+    """`first` is a change to make before any work or request is taken."""
+    async with AsyncExitStack() as parts:
+        app_port = parts.enter_context(take_port(settings.host, settings.port, "--port"))
+        hook_port = parts.enter_context(take_port(settings.host, settings.hook_port, "--hook-port"))
+        local, local_hooks = (
+            local_url(settings.host, port.getsockname()[1]) for port in (app_port, hook_port)
+        )
+        addresses = Addresses(local, settings.public_url or local, settings.hook_url or local_hooks)
+
+        parts.enter_context(claimed(settings.data))
+        token = settings.token or kept_secret(settings.data / TOKEN_FILE, new_secret())
+        vault = Vault(settings.data)
+
+        db = Database(open_engines(settings.database_url, settings.data), clock)
+        parts.callback(db.close)
+        db.open()
+        worker = _worker(db, settings.model, SiteAccess(vault, settings.allow_private))
+        if settings.model:
+            await db.write(stop_asking_for_a_model)
+        if first:
+            await db.write(first)
+        parts.push_async_callback(db.queue.stop)
+        await db.queue.start(worker.take_turn)
+        await parts.enter_async_context(_sweeping(partial(wake_what_is_due, db), every=0.25))
+        await parts.enter_async_context(_sweeping(worker.sweep, every=5))
+
+        services = Services(
+            db, worker, vault, addresses, digest(token), GroupCommit(db, take_events), settings.model
+        )
+        await parts.enter_async_context(listening(build_receiver(db), hook_port))
+        await parts.enter_async_context(listening(build_application(services), app_port))
+        parts.callback(db.changes.end)
+        write_private(settings.data / SERVER_FILE, json.dumps({"url": local, "token": token}))
+        parts.callback((settings.data / SERVER_FILE).unlink, missing_ok=True)
+        yield services
+
+
+def _worker(db: Database, model_name: str | None, access: SiteAccess) -> Worker:
+    patient = db.patient()
+    mind = None
+    if model_name:
+        from wakeful.chats.mind import Mind
+
+        mind = Mind(patient, model_name)
+    runs = Runs(patient, Checking(patient, access), mind, partial(tools_for, patient, access))
+    return Worker(db, {"run": runs, "chat": Replies(patient, mind)})
+
+
+@asynccontextmanager
+async def _sweeping(sweep: Callable[[], Awaitable[None]], *, every: float) -> AsyncIterator[None]:
+    task = asyncio.create_task(keep_sweeping(sweep, every=every))
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])

@@ -1,0 +1,97 @@
+"""`wakeful serve`."""
+
+import gc
+import logging
+import signal
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from wakeful.cli.options import Data
+from wakeful.errors import Invalid
+
+if TYPE_CHECKING:
+    from wakeful.settings import Settings
+
+
+def serve(
+    site: Annotated[
+        str | None,
+        Option(metavar="URL", help="Make a project for this site, if there is none, and check it."),
+    ] = None,
+    host: Annotated[str | None, Option(help="The address to listen on. Default: 127.0.0.1.")] = None,
+    port: Annotated[int | None, Option(help="The port of the app and the API. Default: 8700.")] = None,
+    hook_port: Annotated[int | None, Option(help="The port of the hook receiver. Default: 8800.")] = None,
+    data: Data = None,
+    database_url: Annotated[str | None, Option(help="PostgreSQL, in place of the SQLite file.")] = None,
+    token: Annotated[str | None, Option(help="The API token. Default: one kept in the data folder.")] = None,
+    public_url: Annotated[str | None, Option(help="The app's address behind a proxy.")] = None,
+    hook_url: Annotated[str | None, Option(help="The receiver's address behind a proxy.")] = None,
+    allow_private: Annotated[
+        str | None, Option(metavar="HOSTS", help="Private hosts that may be fetched, comma-separated.")
+    ] = None,
+    model: Annotated[str | None, Option(help="A pydantic-ai model name, such as ollama:NAME.")] = None,
+) -> None:
+    """Start the app, the hook receiver and the routines, and print a sign-in link."""
+    import uvloop
+
+    from wakeful.fetch.urls import site_url
+    from wakeful.settings import Settings
+
+    settings = Settings.load(
+        host=host,
+        port=port,
+        hook_port=hook_port,
+        data=data,
+        database_url=database_url,
+        token=token,
+        public_url=public_url,
+        hook_url=hook_url,
+        allow_private=allow_private,
+        model=model,
+    )
+    try:
+        address = None if site is None else site_url(site)
+    except Invalid as fault:
+        raise fault.under("--site") from None
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    uvloop.run(_serve(settings, address))
+
+
+async def _serve(settings: "Settings", site: str | None) -> None:
+    import asyncio
+
+    from wakeful.app import running
+    from wakeful.library.starter import adopt_site
+    from wakeful.projects.sign_ins import new_link_code
+
+    stop = asyncio.Event()
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(signum, stop.set)
+    first = partial(adopt_site, url=site, timezone=_this_machines_zone()) if site else None
+    async with running(settings, first) as app:
+        link = app.addresses.sign_in(await app.db.write(new_link_code))
+        # What start-up built lives for good, and the collector would walk it again and again.
+        gc.collect()
+        gc.freeze()
+        print(
+            f"Wakeful is running. Press Ctrl+C to stop it.\n\n"
+            f"  Sign in  {link}\n"
+            f"  Hooks    {app.addresses.hooks}\n"
+            f"  Data     {settings.data}\n"
+            f"  Model    {settings.model or 'none (checks run without one)'}\n",
+            flush=True,
+        )
+        await stop.wait()
+
+
+def _this_machines_zone() -> str:
+    from tzlocal import get_localzone_name
+
+    from wakeful.zones import zone_name
+
+    with suppress(LookupError, ValueError):
+        return zone_name(get_localzone_name() or "UTC")
+    return "UTC"

@@ -1,0 +1,90 @@
+"""What the agent is told in a run. The owner's words are instructions; everything else is fenced as data."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from wakeful.chats.briefs import Brief, Line
+from wakeful.chats.permissions import Tool, permission_for
+from wakeful.chats.prompts import fenced, prompt
+from wakeful.checks.findings import Finding
+from wakeful.checks.snapshots import Difference
+from wakeful.prose import clipped, counted
+from wakeful.routines.assignments import Assignment
+from wakeful.routines.items import Item
+from wakeful.routines.reports import PAGES_SHOWN, payload_text, tally
+
+FINDINGS_TOLD = 50
+ITEM_CHARACTERS = 4000
+PAYLOAD_CHARACTERS = 40_000
+
+
+def brief_for(
+    assignment: Assignment, found: Difference | None, tools: Sequence[Tool], now: datetime
+) -> Brief:
+    parts = [
+        *_situation(assignment, now),
+        *_what_woke_it(assignment),
+        *(_what_was_found(found, assignment.turn.fence) if found else ()),
+        # Last, where small models give it the most weight.
+        f"The routine's instructions:\n{assignment.instructions}",
+    ]
+    return Brief(
+        instructions=f"{prompt('run')}\n{assignment.prompt}".strip(),
+        lines=[Line("user", "\n\n".join(parts))],
+        limits=assignment.limits,
+        tools=[
+            (tool, permission_for(tool, assignment.agent_permissions, assignment.permissions))
+            for tool in tools
+        ],
+    )
+
+
+def items_text(items: Sequence[Item]) -> str:
+    return "\n".join(
+        f"{item.verdict}: {clipped(json.dumps(item.event, ensure_ascii=False), ITEM_CHARACTERS)}"
+        for item in items
+    )
+
+
+def _situation(assignment: Assignment, now: datetime) -> Iterator[str]:
+    site = f" The site is {assignment.site_url}" if assignment.site_url else ""
+    yield f"It is {_local(now, assignment)}.{site}"
+    if assignment.state:
+        yield f"The note that an earlier run saved:\n{fenced(assignment.state, assignment.turn.fence)}"
+
+
+def _what_woke_it(assignment: Assignment) -> Iterator[str]:
+    wake, fence = assignment.wake, assignment.turn.fence
+    if wake.due_at:
+        late = " This run is late, because Wakeful was off then." if wake.late else ""
+        yield f"The schedule was due at {_local(wake.due_at, assignment)}.{late}"
+    if assignment.payload is not None:
+        payload = clipped(payload_text(assignment.payload), PAYLOAD_CHARACTERS)
+        yield f"A webhook sent this:\n{fenced(payload, fence)}"
+    if assignment.items:
+        yield f"What happened:\n{fenced(items_text(assignment.items), fence)}"
+    if any(item.verdict == "unsure" for item in assignment.items):
+        questions = " ".join(assignment.questions)
+        yield f"For each item marked unsure, check first, and leave it out if the answer is no: {questions}"
+    if assignment.more_items:
+        earlier = counted(assignment.item_count - len(assignment.items), "earlier item")
+        yield f"There are {earlier}. To see them, call read_items with the cursor {assignment.more_items}."
+
+
+def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
+    yield f"The checks ran. {tally(found)}"
+    for heading, findings in (("New findings", found.new), ("Fixed since the last run", found.fixed)):
+        if findings:
+            rest = f" (the first {FINDINGS_TOLD})" if len(findings) > FINDINGS_TOLD else ""
+            yield f"{heading}{rest}:\n" + fenced("\n".join(map(_finding, findings[:FINDINGS_TOLD])), fence)
+
+
+def _finding(finding: Finding) -> str:
+    pages = f"On {counted(len(finding.pages), 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
+    return f"- {finding.severity}: {finding.message} {finding.fix} {pages}"
+
+
+def _local(instant: datetime, assignment: Assignment) -> str:
+    return f"{instant.astimezone(ZoneInfo(assignment.timezone)):%A %Y-%m-%d %H:%M} ({assignment.timezone})"

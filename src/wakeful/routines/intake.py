@@ -1,0 +1,100 @@
+"""Takes events in: stores each once, and notes what every listening routine makes of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from wakeful.routines.batches import gather
+from wakeful.routines.entries import apply_to_entries, stored_key
+from wakeful.routines.inventory import learn
+from wakeful.store.tables import events, listeners, projects, routines, traces
+from wakeful.store.transactions import Row, Transaction
+from wakeful.triggers.events import Event
+from wakeful.triggers.guards import held_by
+from wakeful.triggers.match import match
+from wakeful.triggers.rules import Rule
+
+_STORED = sa.select(events.c.id, events.c.seq).where(
+    events.c.project_id == sa.bindparam("project_id"), events.c.id.in_(sa.bindparam("ids", expanding=True))
+)
+_MAIN_BRANCH = sa.select(projects.c.main_branch).where(projects.c.id == sa.bindparam("id"))
+_LISTENING = (
+    sa.select(listeners.c.kind, *routines.c["id", "paused", "event", "revision", "batch_seconds"])
+    .join_from(listeners, routines)
+    .where(listeners.c.project_id == sa.bindparam("project_id"), listeners.c.kind == sa.bindparam("kind"))
+)
+
+
+def take_events(
+    tx: Transaction, project_id: str, arrived: Sequence[Event], second_hop: bool = False
+) -> list[bool]:
+    """Returns, for each event, whether it is a duplicate."""
+    tx.lock_project(project_id)
+    main_branch = tx.scalar(_MAIN_BRANCH, id=project_id)
+    seen = set(tx.scalars(_STORED, project_id=project_id, ids=[event.id for event in arrived]))
+    duplicates, fresh = [], []
+    for event in arrived:
+        duplicates.append(event.id in seen)
+        if event.id not in seen:
+            seen.add(event.id)
+            fresh.append(event if event.branch else replace(event, branch=main_branch))
+    fresh = apply_to_entries(tx, project_id, fresh)
+    tx.insert_all(
+        events,
+        [
+            {"project_id": project_id, "id": e.id, "kind": e.on, "body": e.to_json(), "received_at": tx.now}
+            for e in fresh
+        ],
+    )
+    learn(tx, project_id, fresh)
+    _tell_listeners(tx, project_id, fresh, main_branch, second_hop)
+    return duplicates
+
+
+def _tell_listeners(
+    tx: Transaction, project_id: str, fresh: Sequence[Event], main_branch: str, second_hop: bool
+) -> None:
+    listening = {
+        kind: [
+            (row, Rule.parse(row.event["rule"]))
+            for row in tx.all(_LISTENING, project_id=project_id, kind=kind)
+        ]
+        for kind in {event.on for event in fresh}
+    }
+    heard = [event for event in fresh if listening[event.on]]
+    if not heard:
+        return
+    seqs = {
+        row.id: row.seq for row in tx.all(_STORED, project_id=project_id, ids=[event.id for event in heard])
+    }
+    lines, woken = [], {}
+    for event in heard:
+        seq = seqs[event.id]
+        item = stored_key(event) or str(seq)
+        for routine, rule in listening[event.on]:
+            verdict, reason = _verdict(event, routine, rule, main_branch, second_hop)
+            is_match = verdict in ("matched", "unsure")
+            if is_match:
+                woken[routine.id] = routine
+            lines.append(
+                {
+                    "event_seq": seq,
+                    "routine_id": routine.id,
+                    "verdict": verdict,
+                    "reason": reason,
+                    "revision": routine.revision,
+                    "item": item if is_match else None,
+                }
+            )
+    tx.insert_all(traces, lines)
+    gather(tx, list(woken.values()))
+
+
+def _verdict(event: Event, routine: Row, rule: Rule, main_branch: str, second_hop: bool) -> tuple[str, str]:
+    if routine.paused:
+        return "paused", "The routine is paused."
+    if guard := held_by(event, routine_id=routine.id, main_branch=main_branch, second_hop=second_hop):
+        return "held", guard
+    result = match(rule, event)
+    return result.verdict, result.reason

@@ -1,0 +1,49 @@
+"""The items of a run: its batch's events, with several changes to one entry as one."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from wakeful.routines.runs import Wake, run_row
+from wakeful.shapes import Shape
+from wakeful.store.paging import Page, Paging, page_of
+from wakeful.store.tables import events, traces
+from wakeful.store.transactions import Reader, Row
+from wakeful.triggers.entries import merge_item
+from wakeful.triggers.events import Event
+
+SHOWN_IN_FULL = 50
+
+
+class Item(Shape):
+    event_ids: list[str]
+    event: dict[str, Any]
+    verdict: Literal["matched", "unsure"]
+
+
+def list_items(db: Reader, run_id: str, paging: Paging) -> Page[Item]:
+    run = run_row(db, run_id)
+    batch = sa.and_(
+        traces.c.routine_id == run.routine_id, traces.c.run_id == (Wake.parse(run.wake).again_of or run_id)
+    )
+    latest = (
+        sa.select(traces.c.item, sa.func.max(traces.c.event_seq).label("seq"))
+        .where(batch)
+        .group_by(traces.c.item)
+    )
+    page = page_of(db, latest.subquery().select(), paging, lambda row: str(row.item))
+    matches: dict[str, list[Row]] = {item: [] for item in page.items}
+    query = sa.select(traces.c.item, traces.c.verdict, events.c.seq, events.c.body).join_from(traces, events)
+    for row in sorted(db.all(query.where(batch, traces.c.item.in_(page.items))), key=lambda row: row.seq):
+        matches[row.item].append(row)
+    return Page(items=[_item(rows) for rows in matches.values()], next=page.next)
+
+
+def _item(rows: Sequence[Row]) -> Item:
+    changes = [Event.from_json(row.body) for row in rows]
+    return Item(
+        event_ids=[event.id for event in changes],
+        event=merge_item(changes).to_json(),
+        verdict="matched" if any(row.verdict == "matched" for row in rows) else "unsure",
+    )

@@ -1,0 +1,104 @@
+"""Reports as code writes them, in Markdown. Everything quoted from outside is escaped."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from wakeful.checks.findings import Finding
+from wakeful.checks.snapshots import Difference
+from wakeful.prose import clipped, code_block, counted, escaped, linked, listed
+from wakeful.routines.assignments import Assignment
+from wakeful.routines.items import Item
+from wakeful.triggers.events import Event, describe_event
+
+FINDINGS_SHOWN = 20
+PAGES_SHOWN = 3
+FIELDS_SHOWN = 30
+VALUE_CHARACTERS = 2000
+PAYLOAD_CHARACTERS = 10_000
+
+
+def report_by_code(assignment: Assignment, found: Difference | None) -> str:
+    """The findings, or else what woke the run. Empty if there is neither."""
+    parts = list(_findings(found)) if found and (found.new or found.fixed) else []
+    if found is None or assignment.brings_something:
+        parts += _what_woke_it(assignment)
+    return "\n\n".join(parts)
+
+
+def blocked_notice(remedy: str) -> str:
+    return f"**The site could not be checked.** {escaped(remedy)}"
+
+
+def tally(found: Difference) -> str:
+    counts = {
+        "new": found.new,
+        "fixed": found.fixed,
+        "still open": found.still_open,
+        "unverified": found.unverified,
+    }
+    said = ", ".join(f"{len(findings):,} {name}" for name, findings in counts.items() if findings)
+    limit = " (the page limit)" if found.capped else ""
+    return f"Checked {counted(found.pages, 'page')}{limit}: {said or 'no findings'}."
+
+
+def payload_text(payload: object) -> str:
+    return payload if isinstance(payload, str) else json.dumps(payload, indent=2, ensure_ascii=False)
+
+
+def _findings(found: Difference) -> Iterator[str]:
+    yield tally(found)
+    for heading, findings, line in (("New", found.new, _new_finding), ("Fixed", found.fixed, _fixed_finding)):
+        if findings:
+            yield f"### {heading}"
+            yield "\n".join(line(finding) for finding in findings[:FINDINGS_SHOWN])
+        if len(findings) > FINDINGS_SHOWN:
+            yield f"The receipt has {len(findings) - FINDINGS_SHOWN:,} more."
+
+
+def _new_finding(finding: Finding) -> str:
+    where = f" On {_pages(finding.pages)}." if finding.pages else ""
+    return f"- **{finding.severity.title()}:** {escaped(finding.message)}\\\n  {escaped(finding.fix)}{where}"
+
+
+def _fixed_finding(finding: Finding) -> str:
+    return f"- {escaped(finding.message)}"
+
+
+def _pages(urls: Sequence[str]) -> str:
+    links = [linked(url, "/" + url.split("/", 3)[-1]) for url in urls[:PAGES_SHOWN]]
+    rest = [counted(len(urls) - PAGES_SHOWN, "more page")] if len(urls) > PAGES_SHOWN else []
+    return listed(links + rest)
+
+
+def _what_woke_it(assignment: Assignment) -> Iterator[str]:
+    if assignment.items:
+        yield "\n".join(_item(item) for item in assignment.items)
+    if earlier := assignment.item_count - len(assignment.items):
+        yield f"The receipt has {counted(earlier, 'earlier item')}."
+    if assignment.payload is not None:
+        yield "The hook was sent this:"
+        yield code_block(clipped(payload_text(assignment.payload), PAYLOAD_CHARACTERS))
+    elif assignment.wake.hook_id:
+        yield "The hook was called, with no payload."
+
+
+def _item(item: Item) -> str:
+    event = Event.from_json(item.event)
+    doubt = " *Unsure: the trigger's question was not answered.*" if item.verdict == "unsure" else ""
+    fields = (f"  - {escaped(clipped(name, 200))}: {_value(value)}" for name, value in _flat(event.fields))
+    lines = [f"- **{escaped(describe_event(event))}**{doubt}", *islice(fields, FIELDS_SHOWN)]
+    return "\n".join([*lines, "  - The receipt has the other fields."] if next(fields, None) else lines)
+
+
+def _flat(fields: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in fields.items():
+        if isinstance(value, Mapping):
+            yield from _flat(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _value(value: object) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return escaped(clipped(text, VALUE_CHARACTERS))

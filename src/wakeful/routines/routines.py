@@ -1,0 +1,169 @@
+"""A routine is work that runs with nobody there: instructions, checks, and its wake-ups."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Annotated, Any
+
+import sqlalchemy as sa
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from wakeful.chats.live import Limits
+from wakeful.chats.permissions import Permissions
+from wakeful.chats.turns import admit, release_holds
+from wakeful.checks.registry import known_checks
+from wakeful.errors import Conflict, Invalid
+from wakeful.routines.batches import discard_batch, retime_batch
+from wakeful.routines.inventory import load_inventory
+from wakeful.routines.schedules import Schedule
+from wakeful.shapes import Dollars, Instant, Name, Prose, Shape
+from wakeful.store.paging import Page, Paging, page_of
+from wakeful.store.tables import agents, hooks, listeners, routines, runs, turns
+from wakeful.store.transactions import Reader, Row, Transaction
+from wakeful.triggers.explain import explain
+from wakeful.triggers.inventory import unknown_names
+from wakeful.triggers.rules import Rule
+
+
+def _with_a_rule(trigger: object) -> object:
+    if isinstance(trigger, dict) and trigger.get("rule") is None:
+        raise Invalid(
+            "Words alone are not understood. Give the trigger as a rule, such as "
+            '{"rule": {"version": 1, "when": [{"on": "site.published"}]}}.'
+        )
+    return trigger
+
+
+class Trigger(Shape):
+    text: str | None = Field(None, max_length=2000, description="The person's own words.")
+    explanation: str = Field("", description="Built from the rule. One that is sent is ignored.")
+    rule: Rule
+
+
+class RoutineFields(Shape):
+    merged_fields = ("limits", "permissions")
+
+    name: Name
+    instructions: Annotated[Prose, BeforeValidator(lambda text: "" if text is None else text)] = ""
+    checks: Annotated[list[str], Field(max_length=100), AfterValidator(known_checks)] = []
+    schedule: Schedule | None = None
+    event: Annotated[Trigger | None, BeforeValidator(_with_a_rule)] = None
+    batch_seconds: float = Field(60, ge=0, le=86_400)
+    catch_up: bool = True
+    paused: bool = False
+    limits: Limits = Limits()
+    daily_budget: Dollars = 2.0
+    permissions: Permissions = {}
+
+
+class Routine(RoutineFields):
+    id: str
+    agent_id: str
+    project_id: str
+    next_times: list[Instant] = Field(description="The next three due times.")
+    hook_ids: list[str]
+    state: str = Field(description="The note that one run leaves for the next.")
+    created_at: Instant
+
+
+def create_routine(tx: Transaction, agent_id: str, fields: RoutineFields) -> Routine:
+    agent = tx.get_locked(agents, agent_id)
+    routine_id = tx.create(
+        routines,
+        "rtn",
+        project_id=agent.project_id,
+        agent_id=agent_id,
+        next_due_at=_first_due(tx, fields, is_new=True),
+        **_columns(fields),
+    )
+    _set_trigger(tx, agent.project_id, routine_id, fields.event)
+    return get_routine(tx, routine_id)
+
+
+def change_routine(tx: Transaction, routine_id: str, patch: Mapping[str, Any]) -> Routine:
+    """Changing one wake-up changes nothing else."""
+    row = tx.get_locked(routines, routine_id)
+    old = RoutineFields.of(row)
+    new = old.changed(patch)
+    tx.update(routines, routine_id, **_columns(new))
+    if (new.schedule, new.paused) != (old.schedule, old.paused):
+        tx.update(routines, routine_id, next_due_at=_first_due(tx, new, is_new=new.schedule != old.schedule))
+    if new.event != old.event:
+        _set_trigger(tx, row.project_id, routine_id, new.event)
+        tx.update(routines, routine_id, revision=row.revision + 1)
+    if old.paused and not new.paused:
+        tx.update(routines, routine_id, failures=0)
+    if new.paused or new.event is None:
+        discard_batch(tx, routine_id, paused=new.paused)
+    elif (new.event, new.batch_seconds) != (old.event, old.batch_seconds):
+        retime_batch(tx, routine_id, new.batch_seconds)
+    if (new.instructions, new.checks) != (old.instructions, old.checks):
+        unstarted = sa.select(turns.c.id).where(
+            turns.c.thread_id == routine_id, turns.c.state == "queued", turns.c.segment == 0
+        )
+        current = runs.update().values(instructions=new.instructions, checks=new.checks)
+        tx.execute(current.where(runs.c.id.in_(unstarted)))
+    if new.daily_budget > old.daily_budget:
+        release_holds(tx, row.project_id)
+    return get_routine(tx, routine_id)
+
+
+def delete_routine(tx: Transaction, routine_id: str) -> None:
+    """Its receipts go with it. What it told the chat stays."""
+    routine = tx.get_locked(routines, routine_id)
+    thread = turns.c.thread_id == routine_id
+    if tx.first(sa.select(turns.c.id).where(thread, turns.c.state.in_(["active", "waiting"]))):
+        raise Conflict("The routine has a run under way or waiting. Cancel that first.")
+    tx.execute(turns.delete().where(thread))
+    tx.execute(routines.delete().where(routines.c.id == routine_id))
+    admit(tx, routine.project_id)
+
+
+def get_routine(db: Reader, routine_id: str) -> Routine:
+    return _routines(db, [db.get(routines, routine_id)])[0]
+
+
+def list_routines(db: Reader, agent_id: str, paging: Paging) -> Page[Routine]:
+    db.get(agents, agent_id)
+    page = page_of(db, routines.select().where(routines.c.agent_id == agent_id), paging, lambda row: row)
+    return Page(items=_routines(db, page.items), next=page.next)
+
+
+def _routines(db: Reader, rows: Sequence[Row]) -> list[Routine]:
+    hook_ids: dict[str, list[str]] = {row.id: [] for row in rows}
+    for hook in db.all(hooks.select().where(hooks.c.routine_id.in_(hook_ids)).order_by(hooks.c.seq)):
+        hook_ids[hook.routine_id].append(hook.id)
+    return [Routine.of(row, next_times=_next_times(row), hook_ids=hook_ids[row.id]) for row in rows]
+
+
+def _next_times(row: Row) -> list[datetime]:
+    if row.next_due_at is None:
+        return []
+    return [row.next_due_at, *Schedule.parse(row.schedule).upcoming(row.next_due_at, 2)]
+
+
+def _first_due(tx: Transaction, fields: RoutineFields, *, is_new: bool) -> datetime | None:
+    if fields.schedule is None:
+        return None
+    due_at = fields.schedule.next_after(tx.now)
+    if due_at is None and is_new:
+        raise Invalid("This time has passed. Choose one in the future, or use Run now.", field="schedule.at")
+    return None if fields.paused else due_at
+
+
+def _set_trigger(tx: Transaction, project_id: str, routine_id: str, trigger: Trigger | None) -> None:
+    tx.execute(listeners.delete().where(listeners.c.routine_id == routine_id))
+    if trigger is None:
+        tx.update(routines, routine_id, event=None)
+        return
+    if faults := unknown_names(trigger.rule, load_inventory(tx, project_id, only_complete_parts=True)):
+        raise faults[0].under("event.rule")
+    explained = Trigger.of(trigger, explanation=explain(trigger.rule, load_inventory(tx, project_id)))
+    tx.update(routines, routine_id, event=explained.to_json())
+    tx.insert_all(
+        listeners,
+        [{"project_id": project_id, "kind": kind, "routine_id": routine_id} for kind in trigger.rule.kinds],
+    )
+
+
+def _columns(fields: RoutineFields) -> dict[str, Any]:
+    return fields.model_dump(mode="json", by_alias=False, exclude={"event"})

@@ -1,0 +1,443 @@
+"""Initial tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "projects",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("site_url", sa.Text(), nullable=True),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=True),
+        sa.Column("main_branch", sa.Text(), nullable=False),
+        sa.Column("daily_budget", sa.Float(), nullable=False),
+        sa.Column("parallel_runs", sa.Integer(), nullable=False),
+        sa.Column("crawl", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("sealed_site_login", sa.Text(), nullable=True),
+        sa.Column("allowed_host", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("seq", name=op.f("projects_pk")),
+        sa.UniqueConstraint("id", name=op.f("projects_id_key")),
+    )
+    op.create_table(
+        "sign_ins",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("sign_ins_pk")),
+    )
+    op.create_table(
+        "agents",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("prompt", sa.Text(), nullable=False),
+        sa.Column("permissions", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("agents_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("agents_pk")),
+        sa.UniqueConstraint("id", name=op.f("agents_id_key")),
+    )
+    with op.batch_alter_table("agents", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("agents_project_id_index"), ["project_id"], unique=False)
+
+    op.create_table(
+        "entries",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("fields", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("entries_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "key", name=op.f("entries_pk")),
+    )
+    op.create_table(
+        "events",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("body", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("events_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("events_pk")),
+        sa.UniqueConstraint("project_id", "id", name=op.f("events_project_id_id_key")),
+    )
+    with op.batch_alter_table("events", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("events_project_id_kind_seq_index"), ["project_id", "kind", "seq"], unique=False
+        )
+        batch_op.create_index(batch_op.f("events_project_id_seq_index"), ["project_id", "seq"], unique=False)
+
+    op.create_table(
+        "inventory",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("declared", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("inventory_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("inventory_pk")),
+        sa.UniqueConstraint(
+            "project_id", "kind", "name", "field", name=op.f("inventory_project_id_kind_name_field_key")
+        ),
+    )
+    op.create_table(
+        "routines",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("instructions", sa.Text(), nullable=False),
+        sa.Column("checks", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("schedule", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("catch_up", sa.Boolean(), nullable=False),
+        sa.Column("next_due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("event", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("batch_seconds", sa.Float(), nullable=False),
+        sa.Column("limits", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("daily_budget", sa.Float(), nullable=False),
+        sa.Column("permissions", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("causes_told", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("routines_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("routines_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("routines_pk")),
+        sa.UniqueConstraint("id", name=op.f("routines_id_key")),
+    )
+    with op.batch_alter_table("routines", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("routines_agent_id_index"), ["agent_id"], unique=False)
+        batch_op.create_index(batch_op.f("routines_next_due_at_index"), ["next_due_at"], unique=False)
+        batch_op.create_index(batch_op.f("routines_project_id_index"), ["project_id"], unique=False)
+
+    op.create_table(
+        "turns",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("floor", sa.Text(), nullable=True),
+        sa.Column("segment", sa.Integer(), nullable=False),
+        sa.Column("cancelling", sa.Boolean(), nullable=False),
+        sa.Column("held_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("fence", sa.Text(), nullable=False),
+        sa.Column("worked_seconds", sa.Float(), nullable=False),
+        sa.Column("model_calls", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.Integer(), nullable=False),
+        sa.Column("output_tokens", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Float(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint("state <> 'active' OR floor IS NOT NULL", name="turns_one_live_in_a_thread"),
+        sa.CheckConstraint(
+            "state IN ('queued', 'active', 'waiting', 'completed', 'missed', 'failed', 'cancelled')",
+            name="turns_state",
+        ),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("turns_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("turns_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("turns_pk")),
+        sa.UniqueConstraint("floor", name=op.f("turns_floor_key")),
+        sa.UniqueConstraint("id", name=op.f("turns_id_key")),
+    )
+    with op.batch_alter_table("turns", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("turns_held_until_index"),
+            ["held_until"],
+            unique=False,
+            sqlite_where=sa.text("held_until IS NOT NULL"),
+            postgresql_where=sa.text("held_until IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("turns_project_id_floor_index"),
+            ["project_id", "floor"],
+            unique=False,
+            sqlite_where=sa.text("floor IS NOT NULL"),
+            postgresql_where=sa.text("floor IS NOT NULL"),
+        )
+        batch_op.create_index(batch_op.f("turns_project_id_seq_index"), ["project_id", "seq"], unique=False)
+        batch_op.create_index(
+            batch_op.f("turns_project_id_state_kind_index"), ["project_id", "state", "kind"], unique=False
+        )
+        batch_op.create_index(batch_op.f("turns_thread_id_seq_index"), ["thread_id", "seq"], unique=False)
+        batch_op.create_index(
+            batch_op.f("turns_thread_id_state_seq_index"), ["thread_id", "state", "seq"], unique=False
+        )
+
+    op.create_table(
+        "batches",
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("batches_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("routine_id", name=op.f("batches_pk")),
+    )
+    with op.batch_alter_table("batches", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("batches_due_at_index"), ["due_at"], unique=False)
+
+    op.create_table(
+        "hooks",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("secret_digest", sa.Text(), nullable=False),
+        sa.Column("per_minute", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("hooks_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("hooks_pk")),
+        sa.UniqueConstraint("id", name=op.f("hooks_id_key")),
+    )
+    with op.batch_alter_table("hooks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("hooks_routine_id_index"), ["routine_id"], unique=False)
+
+    op.create_table(
+        "listeners",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("listeners_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("listeners_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "kind", "routine_id", name=op.f("listeners_pk")),
+    )
+    with op.batch_alter_table("listeners", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("listeners_routine_id_index"), ["routine_id"], unique=False)
+
+    op.create_table(
+        "needs",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("turn_id", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("detail", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("closed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("needs_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("needs_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("needs_turn_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("needs_pk")),
+        sa.UniqueConstraint("id", name=op.f("needs_id_key")),
+    )
+    with op.batch_alter_table("needs", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("needs_project_id_key_index"),
+            ["project_id", "key"],
+            unique=True,
+            sqlite_where=sa.text("closed_at IS NULL"),
+            postgresql_where=sa.text("closed_at IS NULL"),
+        )
+        batch_op.create_index(batch_op.f("needs_turn_id_index"), ["turn_id"], unique=False)
+
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("wake_kind", sa.Text(), nullable=False),
+        sa.Column("woke_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("wake", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("payload", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("item_count", sa.Integer(), nullable=False),
+        sa.Column("instructions", sa.Text(), nullable=False),
+        sa.Column("checks", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("report", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["id"], ["turns.id"], name=op.f("runs_id_fk"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("runs_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("runs_pk")),
+        sa.UniqueConstraint("key", name=op.f("runs_key_key")),
+    )
+    with op.batch_alter_table("runs", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("runs_routine_id_wake_kind_woke_at_index"),
+            ["routine_id", "wake_kind", "woke_at"],
+            unique=False,
+        )
+
+    op.create_table(
+        "snapshots",
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("snapshot", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("site_url", sa.Text(), nullable=False),
+        sa.Column("turn_seq", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("snapshots_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("routine_id", name=op.f("snapshots_pk")),
+    )
+    op.create_table(
+        "steps",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("turn_id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("input", sa.Text(), nullable=True),
+        sa.Column("output", sa.Text(), nullable=True),
+        sa.Column("input_tokens", sa.Integer(), nullable=False),
+        sa.Column("output_tokens", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Float(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["turn_id"], ["turns.id"], name=op.f("steps_turn_id_fk"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("seq", name=op.f("steps_pk")),
+        sa.UniqueConstraint("turn_id", "key", name=op.f("steps_turn_id_key_key")),
+    )
+    with op.batch_alter_table("steps", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("steps_ended_at_index"), ["ended_at"], unique=False)
+
+    op.create_table(
+        "traces",
+        sa.Column("event_seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=True),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["event_seq"], ["events.seq"], name=op.f("traces_event_seq_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("traces_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("event_seq", "routine_id", name=op.f("traces_pk")),
+    )
+    with op.batch_alter_table("traces", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("traces_routine_id_run_id_item_index"), ["routine_id", "run_id", "item"], unique=False
+        )
+
+    op.create_table(
+        "transcripts",
+        sa.Column("turn_id", sa.Text(), nullable=False),
+        sa.Column("messages", sa.Text(), nullable=False),
+        sa.Column("approvals", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("transcripts_turn_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", name=op.f("transcripts_pk")),
+    )
+    op.create_table(
+        "deliveries",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("hook_id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("result", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["hook_id"], ["hooks.id"], name=op.f("deliveries_hook_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["turns.id"], name=op.f("deliveries_run_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("deliveries_pk")),
+        sa.UniqueConstraint("hook_id", "key", name=op.f("deliveries_hook_id_key_key")),
+    )
+    with op.batch_alter_table("deliveries", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("deliveries_hook_id_result_received_at_index"),
+            ["hook_id", "result", "received_at"],
+            unique=False,
+        )
+        batch_op.create_index(batch_op.f("deliveries_hook_id_seq_index"), ["hook_id", "seq"], unique=False)
+        batch_op.create_index(batch_op.f("deliveries_run_id_index"), ["run_id"], unique=False)
+
+    op.create_table(
+        "inspections",
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("found", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("snapshot", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("site_url", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("inspections_run_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", name=op.f("inspections_pk")),
+    )
+    op.create_table(
+        "messages",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("run_count", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.Column("need_id", sa.Text(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("messages_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["need_id"], ["needs.id"], name=op.f("messages_need_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["turns.id"], name=op.f("messages_run_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("messages_pk")),
+        sa.UniqueConstraint("id", name=op.f("messages_id_key")),
+        sa.UniqueConstraint("key", name=op.f("messages_key_key")),
+    )
+    with op.batch_alter_table("messages", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("messages_agent_id_seq_index"), ["agent_id", "seq"], unique=False)
+        batch_op.create_index(batch_op.f("messages_need_id_index"), ["need_id"], unique=False)
+        batch_op.create_index(batch_op.f("messages_run_id_index"), ["run_id"], unique=False)

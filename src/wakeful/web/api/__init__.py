@@ -1,0 +1,1 @@
+"""The HTTP API. Each route parses, calls one function of a feature, and answers."""

@@ -1,0 +1,56 @@
+"""The app's listener: the API and the pages, behind the gate."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request
+from starlette.responses import RedirectResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from wakeful.web.api import agents, events, hooks, projects, routines, runs, server
+from wakeful.web.gate import API, Gate
+from wakeful.web.pages import screens, signing_in
+from wakeful.web.pages.rendering import error_page
+from wakeful.web.problems import HANDLED, problem_of, problem_response
+from wakeful.web.services import Services
+
+
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """The gate asks for the token, so no route's signature shows it."""
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}]
+        schema["paths"][f"{API}/health"]["get"]["security"] = []
+        return schema
+
+
+def build_application(services: Services) -> ASGIApp:
+    app = _Application(
+        title="Wakeful",
+        version=version("wakeful"),
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "operation_spans": False},
+        exception_handlers=dict.fromkeys(HANDLED, _answer),
+    )
+    app.state.services = services
+    # Routes are tried in order, and events come by the thousand.
+    for api in (events, runs, routines, hooks, agents, projects, server):
+        app.include_router(api.router, prefix=API)
+    app.include_router(server.public, prefix=API)
+    app.include_router(server.public, include_in_schema=False)
+    app.add_route("/openapi.json", lambda _: RedirectResponse(f"{API}/openapi.json"), include_in_schema=False)
+    for pages in (signing_in, screens):
+        app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(screens.__file__).with_name("static")))
+    return Gate(app, services)
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    if request.url.path.startswith(API):
+        return problem_response(error)
+    return error_page(problem_of(error))

@@ -1,0 +1,54 @@
+"""What stands around every screen: the sidebar, and the viewer's clock."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from wakeful.chats.agents import Agent, list_agents
+from wakeful.chats.needs import Need, list_needs
+from wakeful.errors import Invalid
+from wakeful.projects.projects import Project, get_project, list_projects
+from wakeful.routines.runs import Run, next_runs
+from wakeful.store.paging import Paging
+from wakeful.store.transactions import Reader
+from wakeful.zones import zone_name
+
+ALL = Paging(limit=500)
+
+
+@dataclass(frozen=True)
+class Frame:
+    project: Project
+    projects: list[Project]
+    agents: list[Agent]
+    needs: list[Need]
+    next_runs: dict[str, Run]
+    """By routine."""
+    zone: str
+    now: datetime
+
+    @property
+    def needs_by_agent(self) -> Counter[str]:
+        return Counter(need.agent_id for need in self.needs)
+
+    @property
+    def busy_agents(self) -> set[str]:
+        return {run.agent_id for run in self.next_runs.values() if run.state == "active"}
+
+
+def load_frame(db: Reader, project_id: str, viewer_zone: str) -> Frame:
+    """Until the browser has said which zone it is in, the project's stands in."""
+    project = get_project(db, project_id)
+    zone = project.timezone
+    with suppress(Invalid):
+        zone = zone_name(viewer_zone) if viewer_zone else zone
+    return Frame(
+        project=project,
+        projects=list_projects(db, ALL).items[::-1],
+        agents=list_agents(db, project_id, ALL).items[::-1],
+        needs=list_needs(db, project_id, ALL).items,
+        next_runs=next_runs(db, project_id),
+        zone=zone,
+        now=db.now,
+    )

@@ -1,0 +1,60 @@
+"""Jinja, with what the templates may call."""
+
+from datetime import datetime
+from typing import Any
+
+import jinja2
+from lucide.jinja import lucide
+from markupsafe import Markup
+from starlette.responses import HTMLResponse
+
+from wakeful.checks.registry import CHECKS
+from wakeful.prose import counted
+from wakeful.routines.reports import payload_text, tally
+from wakeful.triggers.events import Event, describe_event
+from wakeful.web.pages import words
+from wakeful.web.pages.markdown import to_html
+from wakeful.web.problems import Problem
+
+
+def _icon(name: str) -> str:
+    return lucide(name, size=16, **{"aria-hidden": "true", "class": "icon"})
+
+
+@jinja2.pass_context
+def _time(context: jinja2.runtime.Context, instant: datetime, seconds: bool = False) -> Markup:
+    frame = context["frame"]
+    text = words.moment(instant, frame.zone, frame.now, seconds=seconds)
+    return Markup('<time datetime="{}">{}</time>').format(instant.isoformat(timespec="seconds"), text)
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(icon=_icon, duration=words.duration, all_checks=CHECKS)
+_TEMPLATES.filters.update(
+    counted=counted,
+    described=lambda event: describe_event(Event.from_json(event)),
+    dollars=words.dollars,
+    markdown=to_html,
+    pretty=payload_text,
+    tally=tally,
+    thousands="{:,}".format,
+    time=_time,
+    wall_clock=words.wall_clock,
+    weekly=words.weekly,
+    woken_by=words.woken_by,
+)
+
+
+def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(context), status)
+
+
+def error_page(problem: Problem) -> HTMLResponse:
+    return render("error", problem.status, problem=problem)

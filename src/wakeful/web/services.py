@@ -1,0 +1,41 @@
+"""The parts of the running app that requests use."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from wakeful.chats.worker import Worker
+from wakeful.projects.secrets import Vault
+from wakeful.store.database import Database
+from wakeful.store.group_commit import GroupCommit
+from wakeful.triggers.events import Event
+from wakeful.web.addresses import Addresses
+
+
+@dataclass(frozen=True)
+class Services:
+    db: Database
+    worker: Worker
+    vault: Vault
+    addresses: Addresses
+    token_digest: str
+    intake: GroupCommit[Event, bool]
+    model_name: str | None
+
+
+def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+async def _services(request: Request) -> Services:
+    return services_of(request)
+
+
+async def _db(request: Request) -> Database:
+    return services_of(request).db
+
+
+Parts = Annotated[Services, Depends(_services)]
+Db = Annotated[Database, Depends(_db)]
