@@ -56,7 +56,8 @@ async def test_none_of_the_known_false_alarms_is_raised(site, run):
         '<a name="old"></a><p id="café"><p id="a%20b"><img src="data:image/png;base64,AA"><img src="">',
         '<img src="/no-head.png"><template><a href="/{{url}}"></a></template><!-- <a href="/no"> -->',
         link("/paper.pdf#page=2"),
-        head='<link rel="preconnect" href="/no"><link rel="dns-prefetch" href="/no"><link rev="made" href="/no">',
+        '<link rev="made" href="/no">',
+        head='<link rel="preconnect" href="/no"><link rel="dns-prefetch" href="/no">',
     )
     site.pages["/based"] = page(link("there"), link("#here"), head='<base href="/deep/">')
     site.pages.update({"/deep/there": page(), "/deep/": page('<p id="here">'), "/moved": redirect("/#old")})
@@ -136,12 +137,27 @@ async def test_an_outside_host_that_will_not_say_is_unverified(site, other, run,
     )
 
 
-async def test_an_outside_host_that_says_429_is_asked_no_more(site, other, run):
-    other.outage = Reply(status=429)
-    site.pages["/"] = page(*(link(other.at(f"/{n}")) for n in range(20)))
-    [finding] = (await run()).unverified
-    assert "20 addresses" in finding.message
-    assert len(other.requests) == 1
+@pytest.mark.parametrize(("wait", "most"), [("0", 10), ("120", 2)])
+async def test_an_outside_host_that_keeps_saying_429_is_asked_no_more(site, other, run, wait, most):
+    other.outage = Reply(status=429, headers={"Retry-After": wait})
+    site.pages["/"] = page(*(link(other.at(f"/{n}")) for n in range(40)))
+    tried, untried = sorted((await run()).unverified, key=lambda finding: "not tried" in finding.evidence)
+    assert "429" in tried.evidence and "not tried" in untried.evidence
+    assert len(set(other.paths)) <= most
+
+
+async def test_a_few_refusals_do_not_hide_a_missing_page_on_the_same_host(site, other, run):
+    other.pages = {f"/{status}": Reply(status=status) for status in (403, 429, 503, 999)}
+    site.pages["/"] = page(*(link(other.at(path)) for path in [*other.pages, "/gone", "/lost"]))
+    assert [finding.target for finding in (await run()).new] == [other.at("/gone"), other.at("/lost")]
+
+
+async def test_a_page_that_moved_is_suggested_and_a_mere_neighbour_is_not(site, run):
+    site.pages = {path: page() for path in ("/library/io.html", "/new/intro.html")}
+    site.pages["/"] = page(*map(link, [*site.pages, "/library/json.html", "/old/intro.html"]))
+    neighbour, moved = (await run()).new
+    assert "nearest" not in neighbour.fix
+    assert moved.fix.endswith(site.at("/new/intro.html"))
 
 
 async def test_a_dead_outside_host_is_one_warning(site, other, run):

@@ -48,6 +48,12 @@ def test_a_sites_words_stay_text():
     assert '"[bold]Hi[/bold]\ufffd]0;title\ufffd\ufffd"' in done.stdout
 
 
+def test_words_that_the_terminal_cannot_show_are_replaced():
+    with serve({"/": page(link("/gone", "日本"))}) as site:
+        done = check(site.url, PYTHONIOENCODING="latin-1")
+    assert 'Linked as "??"' in done.stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

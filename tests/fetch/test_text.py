@@ -12,8 +12,8 @@ def test_blocks_become_lines_and_inline_markup_joins_up():
 
 
 def test_a_table_row_is_one_line_and_code_keeps_its_lines():
-    html = "<table><tr><th>Lite<td>$5<tr><th>Pro<td>$9</table><pre>a = <b>1</b>\nb = 2</pre>"
-    assert page_text(html).splitlines() == ["Lite $5", "Pro $9", "a = 1", "b = 2"]
+    html = "<table><tr><th>Lite<td>$5<tr><th>Pro<td>$9</table><pre>a = <b>1</b>\nb = 2</pre>c\nd"
+    assert page_text(html).splitlines() == ["Lite $5", "Pro $9", "a = 1", "b = 2", "c d"]
 
 
 def test_what_no_reader_sees_is_left_out():

@@ -35,7 +35,7 @@ def test_a_typed_address_is_made_whole(typed, url):
     ],
 )
 def test_what_is_no_web_address_is_refused_with_an_example(typed):
-    with pytest.raises(Invalid, match="is not a web address. Write it like"):
+    with pytest.raises(Invalid, match=r"is not a web address\. Write it like"):
         site_url(typed)
 
 

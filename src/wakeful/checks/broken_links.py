@@ -84,7 +84,8 @@ def _anchor_fault(landing: Visit, fragment: str, inside: bool) -> Fault | None:
 
 def _anchor(fragment: str) -> str:
     """The id that a fragment asks for, without any text to highlight."""
-    return unquote(fragment.partition(":~:")[0])
+    # The HTML parser makes the same swap in ids, and PostgreSQL cannot store the character.
+    return unquote(fragment.partition(":~:")[0]).replace("\0", "\ufffd")
 
 
 def _links_by_target(crawl: Crawl) -> dict[tuple[str, str], list[tuple[str, Link]]]:

@@ -23,5 +23,6 @@ def canonical_of(page: Page) -> str:
 
 def is_noindex(page: Page) -> bool:
     metas = page.tree.css('meta[name="robots" i], meta[name="googlebot" i]')
-    said = [page.response.headers.get("X-Robots-Tag", ""), *(meta.attrs.sget("content") for meta in metas)]
+    headers = [value for name, value in page.response.headers.items() if name.lower() == "x-robots-tag"]
+    said = headers + [meta.attrs.sget("content") for meta in metas]
     return any(_NOINDEX.search(directives) for directives in said)

@@ -53,7 +53,7 @@ async def enter(fetcher: Fetcher, site: Site) -> Entrance:
         response = await knock(fetcher, pace, url)
         if response.location is None:
             if not is_html(response.headers):
-                raise Down(f"{url} is not a web page. Its type is {response.headers['Content-Type']}.")
+                raise Down(f"{url} is not a web page. Its type is {response.headers['Content-Type']!r}.")
             return Entrance(response, crawl_folder(site.url, url), robots, redirects)
         if not is_same_site(url, response.location):
             raise Down(f"{url} redirects to another site, {response.location}.")

@@ -16,6 +16,7 @@ from wakeful.prose import clipped, counted
 
 _CHECK = "broken-links"
 _LEAST_LIKENESS = 85
+_LEAST_NAME_LIKENESS = 70
 _DIGITS = re.compile(r"\d+")
 _NOUNS = {"link": "page", "frame": "framed page", "style": "stylesheet"}
 
@@ -132,7 +133,10 @@ def _nearest_url(url: str, live: Sequence[str]) -> str | None:
     if len(moved) == 1 and not name.startswith("index."):
         return moved[0]
     by_path = {path_of(other): other for other in live}
-    return by_path.get(_nearest(path_of(url), by_path) or "")
+    near = by_path.get(_nearest(path_of(url), by_path) or "")
+    # A long folder and a common ending make any two neighbours look alike.
+    stems = (segment.partition(".")[0] for segment in (name, _last_segment(near or url)))
+    return near if fuzz.ratio(*stems) >= _LEAST_NAME_LIKENESS else None
 
 
 def _last_segment(url: str) -> str:

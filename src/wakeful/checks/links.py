@@ -59,7 +59,8 @@ def links_in(tree: LexborHTMLParser, url: str) -> list[Link]:
         if not reference and (not fragment or kind != "link"):
             continue
         try:
-            target = _resolved(base if reference[:1] in "?" else folder, reference)
+            # The `#` keeps a space that stood before the fragment, as a browser does.
+            target = _resolved(base if reference[:1] in "?" else folder, f"{reference}#")
         except ValueError:
             if reference.lower().startswith(("http", "//")):
                 links[written] = Link(reference, "", kind, _label(node), malformed=True)

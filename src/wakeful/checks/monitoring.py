@@ -138,7 +138,7 @@ def _notice(rule: str, details: dict[str, str]) -> Finding:
 
 def _rule_lines(robots: str) -> list[str]:
     """Without comments, or the page that some sites serve for any address."""
-    lines = (" ".join(line.partition("#")[0].split()) for line in robots.splitlines())
+    lines = (" ".join(line.partition("#")[0].split()) for line in robots.replace("\0", "").splitlines())
     return [] if robots.lstrip().startswith("<") else [line for line in lines if line]
 
 

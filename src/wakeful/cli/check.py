@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -51,6 +52,8 @@ def check(
     for finding in difference.new:
         if finding.rule == OUTAGE:
             raise WakefulError(printable(f"{finding.message} {finding.evidence} {finding.fix}"))
+    # A site's words need not fit the terminal's encoding.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
     typer.echo(json.dumps(as_json(difference), indent=2) if output is Format.json else as_text(difference))
     raise typer.Exit(int(any(finding.severity == "error" for finding in difference.new)))
 

@@ -20,7 +20,8 @@ _SLOWDOWN = 3
 class Pace:
     """Halves the connections when the server shows strain, and adds one back after a run of calm answers."""
 
-    def __init__(self, most: int = CONNECTIONS, delay: float = 0) -> None:
+    def __init__(self, most: int = CONNECTIONS, delay: float = 0, patience: float = LONGEST_WAIT) -> None:
+        self._patience = patience
         self._most = 1 if delay else most
         self._delay = delay
         self.connections = self._most
@@ -62,7 +63,7 @@ class Pace:
         usual = response.seconds if self._usual_seconds is None else self._usual_seconds
         if response.status in (429, 503):
             self._ease_off()
-            if not says_come_back_later(response):
+            if not says_come_back_later(response, self._patience):
                 self._hold_for(_wait_asked_by(response))
         elif response.seconds > max(_NEVER_SLOW, _SLOWDOWN * usual):
             self._ease_off()
@@ -82,9 +83,9 @@ class Pace:
             self._not_before = max(self._not_before, time.monotonic() + seconds)
 
 
-def says_come_back_later(response: Response) -> bool:
+def says_come_back_later(response: Response, patience: float = LONGEST_WAIT) -> bool:
     """Whether the server asks for a longer wait than is worth sitting out. The caller should give up."""
-    return response.status in (429, 503) and _wait_asked_by(response) > LONGEST_WAIT
+    return response.status in (429, 503) and _wait_asked_by(response) > patience
 
 
 def _wait_asked_by(response: Response) -> float:

@@ -1,5 +1,6 @@
 """Sitemaps in every form of sitemaps.org: XML, an index, plain text, and any of them gzipped."""
 
+import re
 import zlib
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +12,7 @@ from wakeful.fetch.urls import resolve_if_valid
 # Both limits are the protocol's own.
 _MAX_BYTES = 52_428_800
 _MAX_ENTRIES = 50_000
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ def read_sitemap(response: Response) -> Sitemap:
     if not text.startswith("<"):
         lines = [line for line in text.splitlines() if line.lstrip().startswith("http")]
         return Sitemap(pages=_urls(response.url, lines))
+    # The commonest fault in sitemaps. The parser would recover by dropping part of the address.
+    text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, encoding="utf-8")
     root = etree.fromstring(text.encode(), parser)
     if root is None:
