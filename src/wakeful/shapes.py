@@ -67,7 +67,7 @@ class Shape(BaseModel):
         names = cls.model_fields.keys() - extra.keys()
         return cls(**{name: getattr(stored, name) for name in names}, **extra)
 
-    def changed(self, patch: Mapping[str, Any]) -> Self:
+    def patched(self, patch: Mapping[str, Any]) -> Self:
         """A copy with a PATCH body applied. A field that the body leaves out stays as it is."""
         merged = self.to_json()
         for key, value in patch.items():

@@ -27,7 +27,7 @@ def create_agent(tx: Transaction, project_id: str, fields: AgentFields) -> Agent
 
 
 def change_agent(tx: Transaction, agent_id: str, patch: dict[str, object]) -> Agent:
-    fields = AgentFields.of(tx.get_locked(agents, agent_id)).changed(patch)
+    fields = AgentFields.of(tx.get_locked(agents, agent_id)).patched(patch)
     tx.update(agents, agent_id, **dict(fields))
     return get_agent(tx, agent_id)
 

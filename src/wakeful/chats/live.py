@@ -12,6 +12,7 @@ from pydantic import Field
 from wakeful.chats.transcripts import Transcript
 from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
+from wakeful.prose import counted
 from wakeful.shapes import Dollars, Shape
 
 OFFLINE_PAUSE = timedelta(seconds=30)
@@ -23,6 +24,16 @@ class Limits(Shape):
     )
     steps: int = Field(20, ge=1, le=500, description="Model calls.")
     cost: Dollars = 1.0
+
+    def allow_a_call(self, calls_made: int, spent: float) -> None:
+        if calls_made >= self.steps:
+            raise _reached(f"step limit of {counted(self.steps, 'model call')}")
+        if spent >= self.cost:
+            raise _reached(f"cost limit of ${self.cost:g}")
+
+
+def _reached(limit: str) -> WakefulError:
+    return WakefulError(f"It reached its {limit}. Raise the limit, or give it less to do.")
 
 
 class Held(Exception):
@@ -82,9 +93,7 @@ class LiveTurn:
         except TimeoutError:
             if not (self._timeout and self._timeout.expired()):
                 raise
-            raise WakefulError(
-                f"It reached its time limit of {limits.seconds:g} s. Raise the limit, or give it less to do."
-            ) from None
+            raise _reached(f"time limit of {limits.seconds:g} s") from None
         finally:
             self._timeout = None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import wraps
 from typing import Any, cast
 
@@ -31,7 +30,7 @@ from pydantic_ai.toolsets import DynamicToolset
 from pydantic_ai.usage import RunUsage, UsageLimits
 
 from wakeful.chats.briefs import Brief, Line
-from wakeful.chats.live import Held, Limits, NeedsApproval, ToolCall
+from wakeful.chats.live import Held, NeedsApproval, ToolCall
 from wakeful.chats.outcomes import Decision, Outcome, Quiet, Report
 from wakeful.chats.permissions import Tool
 from wakeful.chats.prompts import fenced
@@ -41,7 +40,6 @@ from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
 from wakeful.fetch.network import is_cut_off_from
 from wakeful.models.providers import failure_in_words, open_model
-from wakeful.prose import counted
 from wakeful.store.database import Database
 
 
@@ -78,6 +76,7 @@ class Mind:
             model_settings={"max_retries": 0},
             retries=3,
             capabilities=[
+                _WithinLimits(),
                 _StepRecorder(db),
                 RetryOnModelErrors(max_attempts=5),
                 DBOSDurability(parallel_execution_mode="sequential"),
@@ -96,7 +95,6 @@ class Mind:
             ModelMessagesTypeAdapter.validate_json(earlier.messages) if earlier else _messages(brief.lines)
         )
         answers = {call: bool(answer) for call, answer in earlier.approvals.items()} if earlier else {}
-        limits = brief.limits
         with capture_run_messages() as so_far:
             try:
                 result: AgentRunResult[object] = await self._agent.run(
@@ -106,23 +104,17 @@ class Mind:
                     output_type=output,
                     deps=_Job(turn, brief),
                     usage=_usage_of(history),
-                    usage_limits=UsageLimits(
-                        request_limit=limits.steps, cost_limit=Decimal(str(limits.cost))
-                    ),
+                    usage_limits=UsageLimits(request_limit=None),
                 )
-            except exceptions.UsageLimitExceeded:
-                raise WakefulError(_limit_in_words(limits, _usage_of(so_far))) from None
             except exceptions.AgentRunError as error:
-                if isinstance(error, exceptions.ModelConnectionError) and is_cut_off_from(
-                    self._model.base_url
-                ):
+                is_unreachable = isinstance(error, exceptions.ModelConnectionError)
+                if is_unreachable and is_cut_off_from(self._model.base_url):
                     raise Held.offline(self._db.clock(), Transcript(_json(so_far))) from None
                 raise WakefulError(failure_in_words(error, self._model)) from None
         if isinstance(result.output, DeferredToolRequests):
             calls = [ToolCall(c.tool_call_id, c.tool_name, c.args_as_dict()) for c in result.output.approvals]
-            raise NeedsApproval(
-                calls, Transcript(_json(result.all_messages()), {call.id: None for call in calls})
-            )
+            unanswered = dict.fromkeys(call.id for call in calls)
+            raise NeedsApproval(calls, Transcript(_json(result.all_messages()), unanswered))
         return result.output
 
 
@@ -149,16 +141,6 @@ def _usage_of(messages: Sequence[ModelMessage]) -> RunUsage:
     return usage
 
 
-def _limit_in_words(limits: Limits, usage: RunUsage) -> str:
-    over_cost = usage.cost is not None and usage.cost >= Decimal(str(limits.cost))
-    limit = (
-        f"cost limit of ${limits.cost:g}"
-        if over_cost
-        else f"step limit of {counted(limits.steps, 'model call')}"
-    )
-    return f"It reached its {limit}. Raise the limit, or give it less to do."
-
-
 def _toolset(context: RunContext[_Job]) -> FunctionToolset[_Job]:
     toolset = FunctionToolset[_Job](id="tools")
     for tool, permission in context.deps.brief.tools:
@@ -177,6 +159,14 @@ def _guarded(tool: Tool, turn: Turn) -> Callable[..., Awaitable[str]]:
         return fenced(answer, turn.fence) if tool.answers_with_outside_text else answer
 
     return call
+
+
+class _WithinLimits(AbstractCapability[_Job]):
+    """Stops before a call. pydantic-ai's cost limit stops after one, and drops an answer that was paid for."""
+
+    async def before_model_request(self, ctx: RunContext[_Job], request_context: Any) -> Any:
+        ctx.deps.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))
+        return request_context
 
 
 @dataclass

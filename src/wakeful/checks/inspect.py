@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from wakeful.checks import outside
 from wakeful.checks.comparison import after_block, after_outage, compare
@@ -22,10 +21,6 @@ from wakeful.fetch.client import Credentials, Fetcher
 from wakeful.fetch.network import is_cut_off_from
 from wakeful.fetch.urls import site_url
 
-CRAWLS_AT_ONCE = 2
-# A semaphore belongs to the loop that first waited on it.
-_slots: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
-
 
 async def inspect(
     site: Site,
@@ -40,16 +35,15 @@ async def inspect(
     site = replace(site, url=site_url(site.url))
     if previous is None or previous.url != site.url:
         previous = Snapshot(url=site.url)
-    async with _slots.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(CRAWLS_AT_ONCE)):
+    _require_network(site)
+    try:
+        return await _examine(site, examiners, previous, Progress(on_progress))
+    except Down as down:
+        # The network may have gone during the crawl, and then the site is not to blame.
         _require_network(site)
-        try:
-            return await _examine(site, examiners, previous, Progress(on_progress))
-        except Down as down:
-            # The network may have gone during the crawl, and then the site is not to blame.
-            _require_network(site)
-            return after_outage(previous, "monitoring" if "monitoring" in names else names[0], str(down))
-        except Blocked as blocked:
-            return after_block(previous, str(blocked))
+        return after_outage(previous, "monitoring" if "monitoring" in names else names[0], str(down))
+    except Blocked as blocked:
+        return after_block(previous, str(blocked))
 
 
 async def _examine(

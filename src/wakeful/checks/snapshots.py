@@ -51,6 +51,6 @@ class Difference(Shape):
     """How to let Wakeful in, if the site kept it out."""
 
     @property
-    def changed(self) -> bool:  # type: ignore[override]
+    def changed(self) -> bool:
         """Whether there is something to tell. A blocked crawl is never quiet."""
         return bool(self.new or self.fixed or self.blocked)

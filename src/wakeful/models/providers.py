@@ -27,7 +27,9 @@ def failure_in_words(error: exceptions.AgentRunError, model: Model) -> str:
     match error:
         case exceptions.ModelAuthenticationError():
             # The provider's own words are left out, since some quote the key.
-            return f"The provider of {name} refused the key. Correct its API key variable, and restart Wakeful."
+            return (
+                f"The provider of {name} refused the key. Correct its API key variable, and restart Wakeful."
+            )
         case exceptions.ModelNotFoundError():
             return f"The provider has no model called {name}. Correct WAKEFUL_MODEL, and restart Wakeful."
         case exceptions.ModelQuotaExceededError():
@@ -39,7 +41,9 @@ def failure_in_words(error: exceptions.AgentRunError, model: Model) -> str:
         case exceptions.ModelServerError() | exceptions.ModelUnavailableError():
             return f"The provider of {name} kept answering with errors of its own. Try again later."
         case exceptions.ModelContextWindowExceededError():
-            return f"There was more text than {name} can take. Shorten the instructions, or use a larger model."
+            return (
+                f"There was more text than {name} can take. Shorten the instructions, or use a larger model."
+            )
         case exceptions.UnexpectedModelBehavior():
             return f"The model {name} gave no usable answer. {clipped(error.message, 300)}"
         case _:

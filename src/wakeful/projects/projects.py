@@ -64,7 +64,7 @@ def create_project(tx: Transaction, fields: ProjectFields) -> str:
 
 def change_project(tx: Transaction, project_id: str, patch: dict[str, object]) -> None:
     tx.lock_project(project_id)
-    tx.update(projects, project_id, **_columns(ProjectFields.of(tx.get(projects, project_id)).changed(patch)))
+    tx.update(projects, project_id, **_columns(ProjectFields.of(tx.get(projects, project_id)).patched(patch)))
 
 
 def set_site_login(tx: Transaction, vault: Vault, project_id: str, login: SiteLogin | None) -> None:

@@ -1,6 +1,6 @@
 """All that a run starts with. Nothing else carries over from earlier runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from wakeful.chats.live import Limits
 from wakeful.chats.permissions import Permissions
 from wakeful.chats.turns import Turn
+from wakeful.routines.inventory import routine_names
 from wakeful.routines.items import SHOWN_IN_FULL, Item, list_items
 from wakeful.routines.runs import Wake
 from wakeful.store.paging import Paging
@@ -46,6 +47,7 @@ class Assignment:
     """Those shown in full: the latest, in the order that they came."""
     more_items: str | None
     """The cursor of the rest."""
+    routine_names: Mapping[str, str]
     questions: Sequence[str]
     """What the trigger asks of an item that code cannot answer."""
     limits: Limits
@@ -71,6 +73,7 @@ def load_assignment(db: Reader, turn: Turn) -> Assignment:
         limits=Limits.parse(row.pop("limits")),
         **row,
         turn=turn,
+        routine_names=routine_names(db, turn.project_id) if page else {},
         questions=[clause.judge.question for clause in clauses if clause.judge],
         items=page.items[::-1] if page else [],
         more_items=page.next if page else None,

@@ -1,7 +1,7 @@
 """What the agent is told in a run. The owner's words are instructions; everything else is fenced as data."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,7 @@ from wakeful.prose import clipped, counted
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.items import Item
 from wakeful.routines.reports import PAGES_SHOWN, payload_text, tally
+from wakeful.triggers.events import Event, describe_event
 
 FINDINGS_TOLD = 50
 ITEM_CHARACTERS = 4000
@@ -41,11 +42,15 @@ def brief_for(
     )
 
 
-def items_text(items: Sequence[Item]) -> str:
-    return "\n".join(
-        f"{item.verdict}: {clipped(json.dumps(item.event, ensure_ascii=False), ITEM_CHARACTERS)}"
-        for item in items
-    )
+def items_text(items: Sequence[Item], names: Mapping[str, str]) -> str:
+    return "\n".join(_item(item, names) for item in items)
+
+
+def _item(item: Item, names: Mapping[str, str]) -> str:
+    event = Event.from_json(item.event)
+    fields = clipped(json.dumps(event.fields, ensure_ascii=False), ITEM_CHARACTERS)
+    doubt = "(unsure) " if item.verdict == "unsure" else ""
+    return f"- {doubt}{event.at:%Y-%m-%d %H:%M} UTC. {describe_event(event, names)}. {fields}"
 
 
 def _situation(assignment: Assignment, now: datetime) -> Iterator[str]:
@@ -64,7 +69,7 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
         payload = clipped(payload_text(assignment.payload), PAYLOAD_CHARACTERS)
         yield f"A webhook sent this:\n{fenced(payload, fence)}"
     if assignment.items:
-        yield f"What happened:\n{fenced(items_text(assignment.items), fence)}"
+        yield f"What happened:\n{fenced(items_text(assignment.items, assignment.routine_names), fence)}"
     if any(item.verdict == "unsure" for item in assignment.items):
         questions = " ".join(assignment.questions)
         yield f"For each item marked unsure, check first, and leave it out if the answer is no: {questions}"

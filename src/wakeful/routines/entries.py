@@ -23,7 +23,9 @@ def apply_to_entries(tx: Transaction, project_id: str, arrived: Sequence[Event])
     for event, key in zip(arrived, keys, strict=True):
         if key:
             before = known.get(key)
-            event = apply_change(event, before.fields if before else None)
+            # A new entry may take the id of one that was deleted, but not its fields.
+            is_new = event.fields.get("action") == "created"
+            event = apply_change(event, before.fields if before and not is_new else None)
             # An event that was delivered late must not undo a newer one.
             if "entry" in event.fields and (before is None or before.changed_at <= event.at):
                 known[key] = changed[key] = Entry(event.fields["entry"], event.at)

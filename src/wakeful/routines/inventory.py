@@ -26,11 +26,15 @@ def load_inventory(db: Reader, project_id: str, *, only_complete_parts: bool = F
     db.get(projects, project_id)
     rows = db.all(inventory.select().where(inventory.c.project_id == project_id).order_by(inventory.c.seq))
     kinds = {row.kind for row in rows if row.declared or not only_complete_parts}
-    named = db.all(sa.select(routines.c.id, routines.c.name).where(routines.c.project_id == project_id))
     return Inventory.from_facts(
         [(row.kind, row.name, row.field) for row in rows if row.kind in kinds],
-        routines={row.id: row.name for row in named},
+        routines=routine_names(db, project_id),
     )
+
+
+def routine_names(db: Reader, project_id: str) -> dict[str, str]:
+    named = db.all(sa.select(routines.c.id, routines.c.name).where(routines.c.project_id == project_id))
+    return {row.id: row.name for row in named}
 
 
 def _add(tx: Transaction, project_id: str, facts: Iterable[tuple[str, str, str]], *, declared: bool) -> None:

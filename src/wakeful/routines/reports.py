@@ -73,7 +73,7 @@ def _pages(urls: Sequence[str]) -> str:
 
 def _what_woke_it(assignment: Assignment) -> Iterator[str]:
     if assignment.items:
-        yield "\n".join(_item(item) for item in assignment.items)
+        yield "\n".join(_item(item, assignment.routine_names) for item in assignment.items)
     if earlier := assignment.item_count - len(assignment.items):
         yield f"The receipt has {counted(earlier, 'earlier item')}."
     if assignment.payload is not None:
@@ -83,11 +83,11 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
         yield "The hook was called, with no payload."
 
 
-def _item(item: Item) -> str:
+def _item(item: Item, names: Mapping[str, str]) -> str:
     event = Event.from_json(item.event)
     doubt = " *Unsure: the trigger's question was not answered.*" if item.verdict == "unsure" else ""
     fields = (f"  - {escaped(clipped(name, 200))}: {_value(value)}" for name, value in _flat(event.fields))
-    lines = [f"- **{escaped(describe_event(event))}**{doubt}", *islice(fields, FIELDS_SHOWN)]
+    lines = [f"- **{escaped(describe_event(event, names))}**{doubt}", *islice(fields, FIELDS_SHOWN)]
     return "\n".join([*lines, "  - The receipt has the other fields."] if next(fields, None) else lines)
 
 

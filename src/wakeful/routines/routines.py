@@ -83,7 +83,7 @@ def change_routine(tx: Transaction, routine_id: str, patch: Mapping[str, Any]) -
     """Changing one wake-up changes nothing else."""
     row = tx.get_locked(routines, routine_id)
     old = RoutineFields.of(row)
-    new = old.changed(patch)
+    new = old.patched(patch)
     tx.update(routines, routine_id, **_columns(new))
     if (new.schedule, new.paused) != (old.schedule, old.paused):
         tx.update(routines, routine_id, next_due_at=_first_due(tx, new, is_new=new.schedule != old.schedule))

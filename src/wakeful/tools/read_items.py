@@ -13,6 +13,7 @@ def tool(db: Database, assignment: Assignment) -> Tool:
         """Read more of the events that woke this run."""
         paging = Paging.parse({"limit": SHOWN_IN_FULL, "cursor": cursor})
         page = await db.read(list_items, assignment.turn.id, paging)
-        return f"{items_text(page.items)}\n" + (f"Next cursor: {page.next}" if page.next else "That is all.")
+        onward = f"Next cursor: {page.next}" if page.next else "That is all."
+        return f"{items_text(page.items, assignment.routine_names)}\n{onward}"
 
     return Tool(read_items, default="allow")

@@ -199,15 +199,17 @@ def _put(event: dict[str, Any], path: str, value: object) -> None:
     holder[last] = value
 
 
-def describe_event(event: Event) -> str:
-    """One line of plain text: `The recipe pancakes (French) was updated`."""
+def describe_event(event: Event, names: Mapping[str, str] | None = None) -> str:
+    """One line of plain text: `The recipe pancakes (French) was updated`. `names` are by id."""
     kind, fields = KINDS[event.on], event.fields
     happened = f"was {fields['action']}" if "action" in fields else kind.happened
     detail = one_line(fields.get(kind.detail or "", ""), 120)
-    return capitalised(f"{_subject(kind, fields)} {happened}") + (f": {detail}" if detail else "")
+    return capitalised(f"{_subject(kind, fields, names or {})} {happened}") + (
+        f": {detail}" if detail else ""
+    )
 
 
-def _subject(kind: Kind, fields: Mapping[str, Any]) -> str:
+def _subject(kind: Kind, fields: Mapping[str, Any], own_names: Mapping[str, str]) -> str:
     if "entry" in kind.fields:
         noun = one_line(spoken(fields.get("contentType") or "entry"))
         entry = f"the {noun} {one_line(fields['entryId'])}" if fields.get("entryId") else with_article(noun)
@@ -216,6 +218,7 @@ def _subject(kind: Kind, fields: Mapping[str, Any]) -> str:
         return kind.subject
     name, template = kind.named
     names = kind.fields[name].names
-    if names in ("routine", "watch"):  # Their ids are Wakeful's own, and mean nothing to a reader.
-        return kind.subject
+    if names in ("routine", "watch"):  # Their ids mean nothing to a reader.
+        known = own_names.get(fields[name])
+        return template.format(quoted(known)) if known else kind.subject
     return template.format(language_name(fields[name]) if names == "locale" else one_line(fields[name]))

@@ -71,7 +71,7 @@ def read_payload(content_type: str, body: bytes) -> object:
         return parse_json(body)
     if media_type.startswith("multipart/"):
         raise Malformed("A hook does not take multipart bodies. Send JSON, a URL-encoded form, or text.")
-    text = html_to_unicode(content_type, body, default_encoding="utf-8")[1]
+    text = html_to_unicode(content_type, body)[1]
     if media_type == _FORM and "=" in text:
         fields = parse_qs(text, keep_blank_values=True)
         return {name: values if len(values) > 1 else values[0] for name, values in fields.items()}

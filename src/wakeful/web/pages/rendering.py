@@ -39,7 +39,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(icon=_icon, duration=words.duration, all_checks=CHECKS)
 _TEMPLATES.filters.update(
     counted=counted,
-    described=lambda event: describe_event(Event.from_json(event)),
+    described=lambda event, names: describe_event(Event.from_json(event), names),
     dollars=words.dollars,
     markdown=to_html,
     pretty=payload_text,

@@ -13,7 +13,7 @@ from wakeful.chats.needs import get_need
 from wakeful.chats.replies import is_answering
 from wakeful.projects.projects import list_projects
 from wakeful.routines.hooks import list_deliveries, list_hooks
-from wakeful.routines.inventory import load_inventory
+from wakeful.routines.inventory import load_inventory, routine_names
 from wakeful.routines.items import list_items
 from wakeful.routines.routines import get_routine, list_routines
 from wakeful.routines.runs import get_receipt, list_project_runs, list_runs
@@ -78,7 +78,7 @@ def new_project(db: Reader, visit: Visit, _: str) -> Response:
 @screen("/projects/{id}")
 def project(db: Reader, visit: Visit, id: str) -> Response:
     runs = list_project_runs(db, id, visit.paging)
-    return _in_frame(db, visit, "project", id, runs=runs, routine_names=load_inventory(db, id).routines)
+    return _in_frame(db, visit, "project", id, runs=runs, routine_names=routine_names(db, id))
 
 
 @screen("/projects/{id}/agents/new")
@@ -144,6 +144,7 @@ def receipt(db: Reader, visit: Visit, id: str) -> Response:
         run=run,
         routine=get_routine(db, run.routine_id),
         items=list_items(db, id, visit.paging),
+        routine_names=routine_names(db, run.project_id),
     )
 
 
