@@ -11,12 +11,17 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from pathlib import Path
 
 import uvloop
 
+from benchmarks.crawl import served
 from benchmarks.server import serving
 
 SENDERS = 64
+PYTHON_MANUAL = Path("/usr/share/doc/python3.11/html")
+# No routine here has instructions, so nothing needs to listen at this address.
+A_MODEL = {"WAKEFUL_MODEL": "ollama:any", "OLLAMA_BASE_URL": "http://127.0.0.1:9/v1"}
 
 
 def listening_to(kind: str) -> dict[str, object]:
@@ -61,9 +66,7 @@ async def _events(kind: str, listeners: int, count: int) -> None:
         began = time.perf_counter()
         await flood(count, send)
         rate = count / (time.perf_counter() - began)
-        print(
-            f"events  {rate:,.0f} a second, acknowledged after commit ({kind}, {listeners} listening routines)"
-        )
+        print(f"events  {rate:,.0f} a second, answered after commit ({kind}, {listeners} routines listening)")
 
 
 async def runs() -> None:
@@ -90,7 +93,7 @@ async def _runs(routine_count: int, count: int) -> None:
             await server.last_run_ended(routine)
         rate, each = count / (time.perf_counter() - began), (server.cpu_seconds - cpu) / count * 1000
         print(
-            f"runs    {rate:,.0f} a second from hook to receipt, {each:.1f} ms of CPU each ({routine_count} routines)"
+            f"runs    {rate:,.0f} a second to a receipt, {each:.1f} ms of CPU each ({routine_count} routines)"
         )
 
 
@@ -108,21 +111,23 @@ async def delay() -> None:
                 to_end.append(datetime.fromisoformat(run["endedAt"]).timestamp() - sent)
         median, slow = (statistics.quantiles(to_end, n=100)[place] * 1000 for place in (49, 94))
         print(
-            f"delay   median {median:.0f} ms from sending an event to its run's end, 95th percentile {slow:.0f} ms"
+            f"delay   {median:.0f} ms from an event to its run's end (median; 95th percentile {slow:.0f} ms)"
         )
 
 
 async def memory() -> None:
-    # A model is contacted only by a run, so nothing needs to listen at this address.
-    with_a_model = {"WAKEFUL_MODEL": "ollama:any", "OLLAMA_BASE_URL": "http://127.0.0.1:9/v1"}
-    for label, environment in ("no model", {}), ("a model set", with_a_model):
-        async with serving(**environment) as server:
-            _, agent = await server.project()
-            await server.routine(agent, schedule={"cron": "@yearly", "timezone": "UTC"})
-            cpu = server.cpu_seconds
-            await asyncio.sleep(10)
-            share = (server.cpu_seconds - cpu) / 10
-            print(f"memory  {server.megabytes:.0f} MB resident and {share:.1%} of a core when idle ({label})")
+    for label, environment in ("no model", {}), ("a model set", A_MODEL):
+        with served(PYTHON_MANUAL) as url:
+            async with serving(**environment, WAKEFUL_ALLOW_PRIVATE="127.0.0.1") as server:
+                _, agent = await server.project(siteUrl=url, crawl={"external": False})
+                routine = await server.routine(agent, checks=["broken-links", "monitoring"])
+                await asyncio.sleep(2)
+                fresh = server.megabytes
+                for _ in range(3):
+                    await server.call("POST", f"{routine}/run")
+                    await server.last_run_ended(routine)
+                await asyncio.sleep(3)
+                print(f"memory  {fresh:.0f} MB idle, {server.megabytes:.0f} MB after three crawls ({label})")
 
 
 if __name__ == "__main__":

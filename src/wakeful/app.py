@@ -19,7 +19,7 @@ from wakeful.routines.sites import SiteAccess
 from wakeful.routines.sweep import keep_sweeping, wake_what_is_due
 from wakeful.settings import Settings
 from wakeful.store.database import Clock, Database, system_clock
-from wakeful.store.engines import open_engines
+from wakeful.store.engines import Engines, open_engines
 from wakeful.store.group_commit import GroupCommit
 from wakeful.store.transactions import Transaction
 from wakeful.tools.toolbox import tools_for
@@ -46,18 +46,18 @@ async def running(
         token = settings.token or kept_secret(settings.data / TOKEN_FILE, new_secret())
         vault = Vault(settings.data)
 
-        db = Database(open_engines(settings.database_url, settings.data), clock)
+        engines = open_engines(settings.database_url, settings.data)
+        db = Database(engines, clock)
         parts.callback(db.close)
         db.open()
-        worker = _worker(db, settings.model, SiteAccess(vault, settings.allow_private))
+        worker = _worker(db, engines, settings.model, SiteAccess(vault, settings.allow_private))
         if settings.model:
             await db.write(stop_asking_for_a_model)
         if first:
             await db.write(first)
-        parts.push_async_callback(db.queue.stop)
-        await db.queue.start(worker.take_turn)
+        await parts.enter_async_context(worker.working())
         await parts.enter_async_context(_sweeping(partial(wake_what_is_due, db), every=0.25))
-        await parts.enter_async_context(_sweeping(worker.sweep, every=5))
+        await parts.enter_async_context(_sweeping(worker.sweep, every=2))
 
         services = Services(
             db, worker, vault, addresses, digest(token), GroupCommit(db, take_events), settings.model
@@ -70,15 +70,16 @@ async def running(
         yield services
 
 
-def _worker(db: Database, model_name: str | None, access: SiteAccess) -> Worker:
+def _worker(db: Database, engines: Engines, model_name: str | None, access: SiteAccess) -> Worker:
     patient = db.patient()
-    mind = None
+    mind = workflows = None
     if model_name:
         from wakeful.chats.mind import Mind
+        from wakeful.store.durable import Workflows
 
-        mind = Mind(patient, model_name)
+        mind, workflows = Mind(patient, model_name), Workflows(engines.writer)
     runs = Runs(patient, Checking(patient, access), mind, partial(tools_for, patient, access))
-    return Worker(db, {"run": runs, "chat": Replies(patient, mind)})
+    return Worker(db, {"run": runs, "chat": Replies(patient, mind)}, workflows)
 
 
 @asynccontextmanager

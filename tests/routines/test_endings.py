@@ -112,7 +112,7 @@ def test_the_projects_budget_holds_every_routine_that_needs_the_model_and_no_oth
 
 def test_while_the_machine_is_offline_a_run_waits_and_nothing_fails(app, project, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("wakeful.checks.inspect.is_cut_off_from", lambda _: True)
+        patch.setattr("wakeful.fetch.network.is_cut_off_from", lambda _: True)
         run = project.routine(checks=["broken-links"]).start()
         eventually(lambda: "offline" in (app.get(f"/runs/{run['id']}")["note"] or ""))
     assert project.chat() == []

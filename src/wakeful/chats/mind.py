@@ -162,7 +162,7 @@ def _guarded(tool: Tool, turn: Turn) -> Callable[..., Awaitable[str]]:
 
 
 class _WithinLimits(AbstractCapability[_Job]):
-    """Stops before a call. pydantic-ai's cost limit stops after one, and drops an answer that was paid for."""
+    """Stops before a call. pydantic-ai's cost limit stops after one, and drops an answer that is paid for."""
 
     async def before_model_request(self, ctx: RunContext[_Job], request_context: Any) -> Any:
         ctx.deps.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))

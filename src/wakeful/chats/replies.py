@@ -4,12 +4,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from wakeful.chats.briefs import Brief, Line
+from wakeful.chats.conclusions import Completion, Job
 from wakeful.chats.live import Limits, LiveTurn
 from wakeful.chats.messages import Message, get_message, list_messages, post
 from wakeful.chats.needs import ask_for_a_model
 from wakeful.chats.prompts import fenced, prompt
 from wakeful.chats.turns import Turn, open_turn
-from wakeful.chats.worker import Conclusion
 from wakeful.errors import WakefulError
 from wakeful.projects.budgets import spent_budget
 from wakeful.prose import clipped, escaped
@@ -43,12 +43,14 @@ class Replies:
         self._db = db
         self._mind = mind
 
-    async def perform(self, live: LiveTurn) -> Conclusion:
+    def job(self, db: Reader, turn: Turn) -> Job:
+        return Job(partial(self._perform, _brief(db, turn)), may_think=True)
+
+    async def _perform(self, brief: Brief, live: LiveTurn) -> Completion:
         if self._mind is None:
             return _cannot_answer
         if spent := await self._db.read(spent_budget, live.turn.project_id):
             raise WakefulError(f"{spent} Raise it, or write again tomorrow.")
-        brief = await self._db.read(_brief, live.turn)
         async with live.within(brief.limits):
             return partial(_answer, text=await self._mind.reply(live.turn, brief))
 

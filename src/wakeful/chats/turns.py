@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from wakeful.chats.transcripts import drop_transcript
 from wakeful.store.tables import projects, turns
-from wakeful.store.transactions import Reader, Row, Transaction
+from wakeful.store.transactions import Reader, Row, Segment, Transaction
 
 TurnKind = Literal["chat", "run"]
 State = Literal["queued", "active", "waiting", "completed", "missed", "failed", "cancelled"]
@@ -27,6 +27,8 @@ _OLDEST_QUEUED = (
     .order_by(turns.c.seq)
     .limit(1)
 )
+# The range reads the index of floors, and so skips every finished turn.
+_ACTIVE = turns.select().where(turns.c.floor > "", turns.c.state == "active")
 _ENDED_HOLDS = sa.select(turns.c.project_id).where(turns.c.held_until <= sa.bindparam("now"))
 _WITH_THE_FLOOR = (
     sa.select(
@@ -49,7 +51,7 @@ class Turn:
     state: State
     floor: str | None
     segment: int
-    """Counts the times that the turn became live. Each is a workflow of its own."""
+    """Counts the times that the turn became live."""
     cancelling: bool
     fence: str
     worked_seconds: float
@@ -59,9 +61,20 @@ class Turn:
     def of(cls, row: Row) -> "Turn":
         return cls(*(getattr(row, field.name) for field in fields(cls)))
 
+    @property
+    def current(self) -> Segment:
+        return Segment(self.id, self.segment)
+
+    def is_live_as(self, segment: Segment) -> bool:
+        return self.state == "active" and self.current == segment
+
 
 def get_turn(db: Reader, turn_id: str) -> Turn:
     return Turn.of(db.get(turns, turn_id))
+
+
+def active_turns(db: Reader) -> list[Turn]:
+    return [Turn.of(row) for row in db.all(_ACTIVE)]
 
 
 def lock_turn(tx: Transaction, turn_id: str) -> Turn:
@@ -112,7 +125,7 @@ def end_turn(
 
 def note_progress(tx: Transaction, turn: Turn, note: str | None) -> None:
     now = lock_turn(tx, turn.id)
-    if (now.state, now.segment, now.cancelling) == ("active", turn.segment, False):
+    if now.is_live_as(turn.current) and not now.cancelling:
         tx.update(turns, turn.id, note=note)
 
 
@@ -172,7 +185,7 @@ def _admit(tx: Transaction, project_id: str) -> None:
             live_runs += 1
         segment, started_at = row.segment + 1, row.started_at or tx.now
         tx.update(turns, row.id, state="active", segment=segment, started_at=started_at)
-        tx.enqueue(row.id, segment)
+        tx.begin_work(Segment(row.id, segment))
 
 
 def _pass_the_floor(tx: Transaction, turn: Turn) -> None:

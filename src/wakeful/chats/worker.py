@@ -1,173 +1,145 @@
-"""Takes turns. However the work goes, one transaction concludes it and admits what comes next."""
+"""Takes the turns that are active. The turn's row is the record of that work, so none is lost in a crash.
 
+A turn that may call the model runs in a workflow, whose steps keep each call from being paid twice.
+Any other just starts again, which saves the cost of a workflow: as much as all the rest of a short run.
+"""
+
+import asyncio
 import logging
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager, suppress
+from contextvars import Context
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Any
 
+from wakeful.chats import conclusions
+from wakeful.chats.conclusions import Conclusion, Job, Work
 from wakeful.chats.live import Held, LiveTurn, NeedsApproval
-from wakeful.chats.messages import post, post_notice_once
-from wakeful.chats.needs import raise_need, withdraw_approvals
-from wakeful.chats.transcripts import save_transcript
-from wakeful.chats.turns import (
-    UNFINISHED,
-    Turn,
-    TurnKind,
-    end_turn,
-    get_turn,
-    hold_turn,
-    lock_turn,
-    suspend_turn,
-)
+from wakeful.chats.turns import UNFINISHED, Turn, TurnKind, active_turns, get_turn, lock_turn
 from wakeful.errors import NotFound, Offline, WakefulError
-from wakeful.prose import escaped, listed
 from wakeful.store.database import Database
 from wakeful.store.tables import turns
-from wakeful.store.transactions import Reader, Transaction
+from wakeful.store.transactions import Reader, Segment, Transaction
+
+if TYPE_CHECKING:
+    from wakeful.store.durable import Workflows
 
 log = logging.getLogger(__name__)
 
-Conclusion = Callable[[Transaction, Turn], None]
-
-
-class Work(Protocol):
-    """What a kind of turn does. All but `perform` are called in the transaction that changes its state."""
-
-    async def perform(self, live: LiveTurn) -> Conclusion:
-        """Do the work, and return what its completion writes."""
-
-    def title(self, db: Reader, turn: Turn) -> str | None:
-        """Who speaks, in messages about the turn."""
-
-    def failed(self, tx: Transaction, turn: Turn, cause: str) -> None: ...
-
-    def stepped_aside(self, tx: Transaction, turn: Turn, *, waiting: bool) -> None:
-        """The turn was cancelled, or now waits for a person."""
-
 
 class Worker:
-    def __init__(self, db: Database, work: Mapping[TurnKind, Work]) -> None:
+    def __init__(self, db: Database, work: Mapping[TurnKind, Work], workflows: "Workflows | None") -> None:
         self._db = db
         self._patient_db = db.patient()
         self._work = work
-        self._live: dict[str, LiveTurn] = {}
+        self._workflows = workflows
+        self._tasks: dict[Segment, asyncio.Task[Any]] = {}
+        self._live: dict[Segment, LiveTurn] = {}
+        self._is_working = False
 
-    async def take_turn(self, turn_id: str, segment: int) -> None:
-        """One segment of a turn. After a crash this is called again, and finished steps are not repeated."""
-        # A turn that is gone was deleted with its routine.
-        with suppress(NotFound):
-            await self._take_turn(turn_id, segment)
+    @asynccontextmanager
+    async def working(self) -> AsyncIterator[None]:
+        """What is under way at the end stays active, and resumes at the next start."""
+        self._is_working = True
+        self._db.workers.append(self._begin)
+        try:
+            if self._workflows:
+                self._workflows.start(self._take_in_workflow)
+            yield
+        finally:
+            self._is_working = False
+            # Work that outlived DBOS would meet its absence as an error, and fail for good.
+            interrupted = [task for task in self._tasks.values() if task.cancel()]
+            await asyncio.gather(*interrupted, return_exceptions=True)
+            if self._workflows:
+                await self._workflows.stop()
 
     async def cancel(self, turn_id: str) -> None:
         """A live turn keeps its slot and its thread until its work has really stopped."""
-        await self._db.write(self._ask_to_cancel, turn_id)
-        if live := self._live.get(turn_id):
+        segment = await self._db.write(self._ask_to_cancel, turn_id)
+        if live := self._live.get(segment):
             live.stop()
 
     async def sweep(self) -> None:
-        """Stop live turns whose cancel came before they began, and free those whose workflow has died."""
-        active = await self._db.read(_active_turns)
+        """Begin what a stop or a crash left, and free the turns whose workflow has died."""
+        active = await self._db.read(active_turns)
         for turn in active:
-            if turn.cancelling and (live := self._live.get(turn.id)):
+            if turn.cancelling and (live := self._live.get(turn.current)):
                 live.stop()
-        unseen = [(turn.id, turn.segment) for turn in active if turn.id not in self._live]
-        cause = "Its work stopped without a result. The server's log may say why."
-        for turn_id, segment in await self._db.queue.ended(unseen):
-            with suppress(NotFound):
-                await self._db.write(self._conclude, turn_id, segment, partial(self._fail, cause=cause))
-
-    async def _take_turn(self, turn_id: str, segment: int) -> None:
-        turn = await self._patient_db.read(get_turn, turn_id)
-        if (turn.state, turn.segment) != ("active", segment):
-            return
-        self._live[turn_id] = live = LiveTurn(turn)
-        try:
-            conclusion = await self._perform(live)
-            await self._patient_db.write(self._conclude, turn_id, segment, conclusion)
-        finally:
-            if self._live.get(turn_id) is live:
-                del self._live[turn_id]
-
-    async def _perform(self, live: LiveTurn) -> Conclusion:
-        try:
-            return partial(self._complete, write=await self._work[live.turn.kind].perform(live))
-        except NeedsApproval as asking:
-            return partial(self._wait, asking=asking, worked=live.worked_seconds)
-        except Held as held:
-            return partial(self._hold, held=held, worked=live.worked_seconds)
-        except Offline:
-            return partial(self._hold, held=Held.offline(self._db.clock()), worked=live.worked_seconds)
-        except WakefulError as error:
-            return partial(self._fail, cause=str(error))
-        except Exception as error:
-            log.exception("The turn %s met a fault in Wakeful.", live.turn.id)
-            cause = f"It met a fault in Wakeful ({type(error).__name__}). The server's log has the details."
-            return partial(self._fail, cause=cause)
-
-    def _conclude(self, tx: Transaction, turn_id: str, segment: int, conclusion: Conclusion) -> None:
-        turn = lock_turn(tx, turn_id)
-        if (turn.state, turn.segment) != ("active", segment):
-            return
-        (self._cancel if turn.cancelling else conclusion)(tx, turn)
-
-    def _complete(self, tx: Transaction, turn: Turn, write: Conclusion) -> None:
-        end_turn(tx, turn, "completed")
-        write(tx, turn)
-
-    def _fail(self, tx: Transaction, turn: Turn, cause: str) -> None:
-        end_turn(tx, turn, "failed", error=cause)
-        self._work[turn.kind].failed(tx, turn, cause)
-
-    def _hold(self, tx: Transaction, turn: Turn, held: Held, worked: float) -> None:
-        tx.update(turns, turn.id, worked_seconds=worked)
-        if held.transcript:
-            save_transcript(tx, turn.id, held.transcript)
-        hold_turn(tx, turn, held.until, held.note)
-        if held.tell:
-            key = f"held/{turn.thread_id}/{held.until.isoformat()}"
-            post_notice_once(
-                tx, turn.agent_id, key, escaped(held.note), title=self._work[turn.kind].title(tx, turn)
-            )
-
-    def _wait(self, tx: Transaction, turn: Turn, asking: NeedsApproval, worked: float) -> None:
-        work = self._work[turn.kind]
-        title = work.title(tx, turn)
-        tx.update(turns, turn.id, worked_seconds=worked)
-        save_transcript(tx, turn.id, asking.transcript)
-        suspend_turn(
-            tx, turn, f"It needs approval to use {listed(sorted({call.tool for call in asking.calls}))}."
+        left = {turn.current for turn in active} - self._tasks.keys()
+        goes_on = await self._workflows.which_go_on(left) if self._workflows and left else {}
+        self._begin(left - goes_on.keys())
+        died = partial(
+            conclusions.fail, cause="Its work stopped without a result. The server's log may say why."
         )
-        for place, call in enumerate(asking.calls):
-            question = f"May {title or 'the agent'} use {call.tool}?"
-            detail = {"tool": call.tool, "arguments": call.arguments, "callId": call.id}
-            need_id = raise_need(tx, turn, "approval", f"approval/{turn.id}/{place}", question, detail)
-            post(
-                tx,
-                turn.agent_id,
-                "notice",
-                "Waiting for approval.",
-                title=title,
-                run_id=turn.id,
-                need_id=need_id,
-            )
-        work.stepped_aside(tx, turn, waiting=True)
+        for segment in (segment for segment, is_alive in goes_on.items() if not is_alive):
+            with suppress(NotFound):
+                await self._db.write(self._conclude, segment, died)
 
-    def _ask_to_cancel(self, tx: Transaction, turn_id: str) -> None:
+    def _begin(self, segments: Collection[Segment]) -> None:
+        for segment in segments:
+            if self._is_working and segment not in self._tasks:
+                # In the context of the turn that made room for it, DBOS would take it for that one's child.
+                self._tasks[segment] = asyncio.create_task(self._take(segment), context=Context())
+
+    async def _take_in_workflow(self, segment: Segment) -> None:
+        """DBOS also calls this by itself, for a workflow that was interrupted."""
+        task = asyncio.current_task()
+        if not (self._is_working and task):
+            raise asyncio.CancelledError
+        self._tasks.setdefault(segment, task)
+        await self._take(segment, in_workflow=True)
+
+    async def _take(self, segment: Segment, *, in_workflow: bool = False) -> None:
+        try:
+            # A turn that is gone was deleted with its routine.
+            with suppress(NotFound):
+                await self._take_or_fail(segment, in_workflow)
+        finally:
+            self._live.pop(segment, None)
+            self._tasks.pop(segment, None)
+
+    async def _take_or_fail(self, segment: Segment, in_workflow: bool) -> None:
+        db = self._patient_db
+        try:
+            if (loaded := await db.read(self._load, segment)) is None:
+                return
+            turn, job = loaded
+            if job.may_think and self._workflows and not in_workflow:
+                await self._workflows.run(segment)
+                return
+            self._live[segment] = live = LiveTurn(turn)
+            await db.write(self._conclude, segment, await self._perform(job, live))
+        except WakefulError as error:
+            await db.write(self._conclude, segment, partial(conclusions.fail, cause=str(error)))
+        except Exception as error:
+            log.exception("The turn %s met a fault in Wakeful.", segment.turn_id)
+            cause = f"It met a fault in Wakeful ({type(error).__name__}). The server's log has the details."
+            await db.write(self._conclude, segment, partial(conclusions.fail, cause=cause))
+
+    async def _perform(self, job: Job, live: LiveTurn) -> Conclusion:
+        try:
+            return partial(conclusions.complete, write=await job.perform(live))
+        except NeedsApproval as asking:
+            return partial(conclusions.wait, asking=asking, worked=live.worked_seconds)
+        except Held as held:
+            return partial(conclusions.hold, held=held, worked=live.worked_seconds)
+        except Offline:
+            return partial(conclusions.hold, held=Held.offline(self._db.clock()), worked=live.worked_seconds)
+
+    def _load(self, db: Reader, segment: Segment) -> tuple[Turn, Job] | None:
+        turn = get_turn(db, segment.turn_id)
+        return (turn, self._work[turn.kind].job(db, turn)) if turn.is_live_as(segment) else None
+
+    def _conclude(self, tx: Transaction, segment: Segment, conclusion: Conclusion) -> None:
+        turn = lock_turn(tx, segment.turn_id)
+        if turn.is_live_as(segment):
+            (conclusions.cancel if turn.cancelling else conclusion)(tx, turn, self._work[turn.kind])
+
+    def _ask_to_cancel(self, tx: Transaction, turn_id: str) -> Segment:
         turn = lock_turn(tx, turn_id)
         if turn.state == "active":
             tx.update(turns, turn_id, cancelling=True, note="Stopping…")
         elif turn.state in UNFINISHED:
-            self._cancel(tx, turn)
-
-    def _cancel(self, tx: Transaction, turn: Turn) -> None:
-        end_turn(tx, turn, "cancelled")
-        withdraw_approvals(tx, turn.id)
-        self._work[turn.kind].stepped_aside(tx, turn, waiting=False)
-
-
-def _active_turns(db: Reader) -> list[Turn]:
-    # The range reads the index of floors, and so skips every finished turn.
-    return [
-        Turn.of(row) for row in db.all(turns.select().where(turns.c.floor > "", turns.c.state == "active"))
-    ]
+            conclusions.cancel(tx, turn, self._work[turn.kind])
+        return turn.current

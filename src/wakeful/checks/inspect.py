@@ -16,9 +16,9 @@ from wakeful.checks.site import Site
 from wakeful.checks.snapshots import Difference, Snapshot
 from wakeful.checks.traps import Traps
 from wakeful.checks.verdicts import Evidence, Examiner
-from wakeful.errors import Invalid, Offline
+from wakeful.errors import Invalid
 from wakeful.fetch.client import Credentials, Fetcher
-from wakeful.fetch.network import is_cut_off_from
+from wakeful.fetch.network import require_network
 from wakeful.fetch.urls import site_url
 
 
@@ -35,12 +35,12 @@ async def inspect(
     site = replace(site, url=site_url(site.url))
     if previous is None or previous.url != site.url:
         previous = Snapshot(url=site.url)
-    _require_network(site)
+    require_network(site.url)
     try:
         return await _examine(site, examiners, previous, Progress(on_progress))
     except Down as down:
         # The network may have gone during the crawl, and then the site is not to blame.
-        _require_network(site)
+        require_network(site.url)
         return after_outage(previous, "monitoring" if "monitoring" in names else names[0], str(down))
     except Blocked as blocked:
         return after_block(previous, str(blocked))
@@ -75,10 +75,3 @@ async def _examine(
         return compare(previous, site, crawl, verdicts, traps.endless)
 
     return await asyncio.to_thread(conclude)
-
-
-def _require_network(site: Site) -> None:
-    if is_cut_off_from(site.url):
-        raise Offline(
-            f"This machine has no network, so {site.url} cannot be checked. Connect, and try again."
-        )

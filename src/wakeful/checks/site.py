@@ -1,6 +1,6 @@
 """What to check, and how far to go."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 MAX_PAGES = 2000
@@ -12,9 +12,9 @@ class Site:
     max_pages: int = MAX_PAGES
     external: bool = True
     """Whether links to other hosts are tried."""
-    exclude: Collection[str] = ()
+    exclude: Sequence[str] = ()
     """Starts of paths that are never fetched. `*` stands for anything."""
     staging: bool = False
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Sent to the origin of `url` only."""
-    allow_private: Collection[str] = frozenset()
+    allow_private: frozenset[str] = frozenset()

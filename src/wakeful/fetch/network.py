@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 import psutil
 
+from wakeful.errors import Offline
+
 
 def is_offline() -> bool:
     """True when no interface that is up has an address that reaches beyond this machine's own link."""
@@ -31,3 +33,8 @@ def _is_on_loopback(url: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
+
+
+def require_network(url: str) -> None:
+    if is_cut_off_from(url):
+        raise Offline(f"This machine has no network, so {url} cannot be reached. Connect, and try again.")

@@ -71,6 +71,7 @@ def load_assignment(db: Reader, turn: Turn) -> Assignment:
     return Assignment(
         wake=Wake.parse(row.pop("wake")),
         limits=Limits.parse(row.pop("limits")),
+        instructions=row.pop("instructions").strip(),
         **row,
         turn=turn,
         routine_names=routine_names(db, turn.project_id) if page else {},

@@ -8,8 +8,9 @@ from datetime import datetime
 from wakeful.chats.live import LiveTurn
 from wakeful.chats.steps import Step, record_step
 from wakeful.chats.turns import Turn, note_progress
-from wakeful.checks.inspect import inspect
+from wakeful.checks.apart import inspect_apart
 from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.fetch.network import require_network
 from wakeful.prose import counted
 from wakeful.routines.inspections import load_difference, load_snapshot, save_inspection
 from wakeful.routines.reports import tally
@@ -32,10 +33,11 @@ class Checking:
         if found := await self._db.read(load_difference, turn.id):
             return found
         site = await self._db.read(load_site, turn.project_id, self._access)
+        require_network(site.url)
         previous = await self._db.read(load_snapshot, turn.thread_id, site.url)
         async with self._showing_progress(turn) as progress, self._a_crawl(live):
             started_at = self._db.clock()
-            found, snapshot = await inspect(site, checks, previous, progress.update)
+            found, snapshot = await inspect_apart(site, checks, previous, progress.update)
         await self._db.write(_record, turn, checks, site.url, found, snapshot, started_at)
         return found
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from wakeful.chats.conclusions import Completion, Job
 from wakeful.chats.live import Held, LiveTurn
 from wakeful.chats.needs import ask_for_a_model
 from wakeful.chats.outcomes import Outcome, Quiet, Report
 from wakeful.chats.permissions import Tool
 from wakeful.chats.turns import Turn
-from wakeful.chats.worker import Conclusion
 from wakeful.checks.snapshots import Difference
 from wakeful.errors import WakefulError
 from wakeful.projects.budgets import spent_budget
@@ -31,7 +31,7 @@ NOT_CARRIED_OUT = "*The instructions were not carried out, because no model is s
 def has_news(assignment: Assignment, found: Difference | None) -> bool:
     if found is None or found.new or found.fixed:
         return True
-    return bool(assignment.instructions.strip()) and assignment.brings_something
+    return bool(assignment.instructions) and assignment.brings_something
 
 
 class Runs:
@@ -47,20 +47,21 @@ class Runs:
         self._mind = mind
         self._tools = tools
 
-    async def perform(self, live: LiveTurn) -> Conclusion:
-        assignment = await self._db.read(load_assignment, live.turn)
+    def job(self, db: Reader, turn: Turn) -> Job:
+        assignment = load_assignment(db, turn)
+        return Job(partial(self._perform, assignment), may_think=bool(assignment.instructions))
+
+    async def _perform(self, assignment: Assignment, live: LiveTurn) -> Completion:
         async with live.within(assignment.limits):
             found = await self._checking.find(live, assignment.checks) if assignment.checks else None
             outcome = await self._outcome(assignment, found) if has_news(assignment, found) else Quiet()
         if found and found.blocked:
             outcome = _never_quiet(outcome, blocked_notice(found.blocked))
-        lacks_model = (
-            self._mind is None and bool(assignment.instructions.strip()) and has_news(assignment, found)
-        )
+        lacks_model = self._mind is None and bool(assignment.instructions) and has_news(assignment, found)
         return partial(endings.completed, assignment=assignment, outcome=outcome, lacks_model=lacks_model)
 
     async def _outcome(self, assignment: Assignment, found: Difference | None) -> Outcome:
-        if not assignment.instructions.strip():
+        if not assignment.instructions:
             return _reported(assignment, found, "Give it instructions or checks.")
         if self._mind is None:
             try:

@@ -6,17 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
 from datetime import UTC, datetime
-from functools import partial
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import sqlalchemy as sa
 
 from wakeful.errors import Conflict, DatabaseUnavailable
 from wakeful.store.changes import Changes
-from wakeful.store.durable import WorkQueue
 from wakeful.store.engines import READERS, Engines
 from wakeful.store.migrations import migrate
-from wakeful.store.transactions import Reader, Transaction
+from wakeful.store.transactions import Reader, Segment, Transaction
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,7 +29,7 @@ class Database:
     def __init__(self, engines: Engines, clock: Clock = system_clock) -> None:
         self.clock = clock
         self.changes = Changes()
-        self.queue = WorkQueue(engines.writer)
+        self.workers: list[Callable[[list[Segment]], None]] = []
         self._engines = engines
         self._claimant: sa.Connection | None = None
         self._is_patient = False
@@ -83,12 +81,10 @@ class Database:
                 tx = Transaction(connection, self.clock())
                 result = change(tx, *args, **kwargs)
                 tx.take_last_steps()
-                for turn_id, segment in tx.work:
-                    self.queue.enqueue(connection, turn_id, segment)
-            if tx.work:
-                self.queue.wake()
+            for begin in self.workers if tx.work else ():
+                loop.call_soon_threadsafe(begin, tx.work)
             if tx.changed_projects and self.changes.has_listeners:
-                loop.call_soon_threadsafe(partial(self.changes.announce, tx.changed_projects))
+                loop.call_soon_threadsafe(self.changes.announce, tx.changed_projects)
             return result
 
         return await self._on(self._writers, run)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -13,6 +13,13 @@ from wakeful.store.columns import new_id
 from wakeful.store.tables import projects
 
 Row: TypeAlias = "sa.Row[*tuple[Any, ...]]"
+
+
+class Segment(NamedTuple):
+    """A turn, from one of the times that it became live until it next concludes."""
+
+    turn_id: str
+    number: int
 
 
 class Reader:
@@ -43,7 +50,7 @@ class Transaction(Reader):
     def __init__(self, connection: sa.Connection, now: datetime) -> None:
         super().__init__(connection, now)
         self.changed_projects: set[str] = set()
-        self.work: list[tuple[str, int]] = []
+        self.work: list[Segment] = []
         self._last_steps: dict[Hashable, Callable[[], None]] = {}
 
     def lock_project(self, project_id: str) -> None:
@@ -94,9 +101,9 @@ class Transaction(Reader):
         if values:
             self.connection.execute(_update_by_id(table), {"row_id": id, **values})
 
-    def enqueue(self, turn_id: str, segment: int) -> None:
-        """Start durable work if this transaction commits."""
-        self.work.append((turn_id, segment))
+    def begin_work(self, segment: Segment) -> None:
+        """Tell the worker, if this transaction commits."""
+        self.work.append(segment)
 
     def before_commit(self, key: Hashable, step: Callable[[], None]) -> None:
         """Take a step once for each key, after all other changes."""

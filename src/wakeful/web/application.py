@@ -1,5 +1,6 @@
 """The app's listener: the API and the pages, behind the gate."""
 
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 from fastapi import FastAPI, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from wakeful.errors import WakefulError
 from wakeful.web.api import agents, events, hooks, projects, routines, runs, server
 from wakeful.web.gate import API, Gate
 from wakeful.web.pages import screens, signing_in
@@ -38,8 +40,7 @@ def build_application(services: Services) -> ASGIApp:
         exception_handlers=dict.fromkeys(HANDLED, _answer),
     )
     app.state.services = services
-    # Routes are tried in order, and events come by the thousand.
-    for api in (events, runs, routines, hooks, agents, projects, server):
+    for api in (projects, agents, routines, runs, events, hooks, server):
         app.include_router(api.router, prefix=API)
     app.include_router(server.public, prefix=API)
     app.include_router(server.public, include_in_schema=False)
@@ -47,7 +48,24 @@ def build_application(services: Services) -> ASGIApp:
     for pages in (signing_in, screens):
         app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(screens.__file__).with_name("static")))
-    return Gate(app, services)
+    return Gate(_with_a_shortcut_for_events(app), services)
+
+
+def _with_a_shortcut_for_events(app: FastAPI) -> ASGIApp:
+    """Events come by the thousand, and FastAPI's layers would be a third of what each costs."""
+    path = re.compile(f"{API}/projects/([^/]+)/events")
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        found = path.fullmatch(scope["path"]) if scope["method"] == "POST" else None
+        if found is None:
+            return await app(scope, receive, send)
+        try:
+            response = await events.send_event(found[1], Request({**scope, "app": app}, receive))
+        except WakefulError as error:
+            response = problem_response(error)
+        return await response(scope, receive, send)
+
+    return route
 
 
 async def _answer(request: Request, error: Exception) -> Response:

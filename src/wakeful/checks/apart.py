@@ -1,0 +1,104 @@
+"""An inspection in a process of its own.
+
+The server then keeps none of the memory that a large site takes, and no page, however it is built, can
+hold up its requests. The child reads one job from its input, and writes a line for each piece of news.
+"""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from wakeful.checks.progress import OnProgress
+from wakeful.checks.site import Site
+from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.errors import Offline, WakefulError
+from wakeful.shapes import Shape
+
+_LONGEST_LINE = 2**30
+
+
+class _Job(Shape):
+    site: Site
+    names: list[str]
+    previous: Snapshot | None
+
+
+class _News(Shape):
+    progress: tuple[int, int] | None = None
+    result: tuple[Difference, Snapshot] | None = None
+    error: str | None = None
+    offline: bool = False
+
+
+async def inspect_apart(
+    site: Site, names: Sequence[str], previous: Snapshot | None, on_progress: OnProgress
+) -> tuple[Difference, Snapshot]:
+    """As `inspect`. Cancelling it returns only once the process is gone."""
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", __name__),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        limit=_LONGEST_LINE,
+        # Ctrl+C is for the server, which leaves the run to be resumed.
+        start_new_session=True,
+    )
+    try:
+        assert child.stdin and child.stdout
+        child.stdin.write(_line(_Job(site=site, names=list(names), previous=previous)))
+        while (line := await child.stdout.readline()).endswith(b"\n"):
+            news = _News.model_validate_json(line)
+            if news.result:
+                return news.result
+            if news.error:
+                raise (Offline if news.offline else WakefulError)(news.error)
+            if news.progress:
+                on_progress(*news.progress)
+        raise WakefulError(
+            f"The checks stopped without a result (exit status {await child.wait()}). "
+            "The machine may have run out of memory, or the server's log may say why."
+        )
+    finally:
+        with suppress(ProcessLookupError):
+            child.kill()
+        await child.wait()
+
+
+def _line(message: Shape) -> bytes:
+    return message.model_dump_json().encode() + b"\n"
+
+
+def _tell(news: _News) -> None:
+    with suppress(BrokenPipeError):
+        sys.stdout.buffer.write(_line(news))
+        sys.stdout.buffer.flush()
+
+
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _main() -> None:
+    # A service manager signals every process, and only the server knows how to stop a run.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    gc.set_threshold(200_000)
+    import uvloop
+
+    from wakeful.checks.inspect import inspect
+
+    job = _Job.model_validate_json(sys.stdin.buffer.readline())
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    inspection = inspect(job.site, job.names, job.previous, lambda *counts: _tell(_News(progress=counts)))
+    try:
+        _tell(_News(result=uvloop.run(inspection)))
+    except WakefulError as error:
+        _tell(_News(error=str(error), offline=isinstance(error, Offline)))
+
+
+if __name__ == "__main__":
+    _main()
