@@ -114,14 +114,14 @@ def _words(cause: Cause, target: str, crawl: Crawl, live: Sequence[str]) -> tupl
 
 
 def _evidence(cause: Cause, target: str) -> str:
-    page, link = min(cause.links, key=lambda found: (not found[1].text.strip(), found[0]))
+    _, link = min(cause.links, key=lambda found: (not found[1].text.strip(), found[0]))
     text = clipped(" ".join(link.text.split()), 80)
     landing = cause.landing
     parts = [
         f"{link.url} redirects to {landing.url}." if link.url != landing.url and landing.status else "",
         landing.words if landing.state != "ok" else "",
         f"One is {target}." if len(cause.targets) > 1 and landing.state not in ("ok", "missing") else "",
-        f'Linked as "{text}" on {page}' if text else f"Used on {page}",
+        f'Linked as "{text}".' if text else "",
     ]
     return " ".join(part for part in parts if part)
 

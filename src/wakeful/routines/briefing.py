@@ -13,7 +13,7 @@ from wakeful.checks.snapshots import Difference
 from wakeful.prose import clipped, counted
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.items import Item
-from wakeful.routines.reports import PAGES_SHOWN, payload_text, tally
+from wakeful.routines.reports import EVIDENCE_CHARACTERS, PAGES_SHOWN, payload_text, tally
 from wakeful.triggers.events import Event, describe_event
 
 FINDINGS_TOLD = 50
@@ -88,7 +88,8 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
 
 def _finding(finding: Finding) -> str:
     pages = f"On {counted(len(finding.pages), 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
-    return f"- {finding.severity}: {finding.message} {finding.fix} {pages}"
+    evidence = clipped(finding.evidence, EVIDENCE_CHARACTERS)
+    return f"- {finding.severity}: {finding.message} {evidence} {finding.fix} {pages}"
 
 
 def _local(instant: datetime, assignment: Assignment) -> str:

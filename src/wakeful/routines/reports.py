@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from wakeful.checks.findings import Finding
+from wakeful.checks.findings import OUTAGE, Finding
 from wakeful.checks.snapshots import Difference
 from wakeful.prose import clipped, code_block, counted, escaped, linked, listed
 from wakeful.routines.assignments import Assignment
@@ -14,6 +14,7 @@ from wakeful.triggers.events import Event, describe_event
 FINDINGS_SHOWN = 20
 PAGES_SHOWN = 3
 FIELDS_SHOWN = 30
+EVIDENCE_CHARACTERS = 300
 VALUE_CHARACTERS = 2000
 PAYLOAD_CHARACTERS = 10_000
 
@@ -39,7 +40,8 @@ def tally(found: Difference) -> str:
     }
     said = ", ".join(f"{len(findings):,} {name}" for name, findings in counts.items() if findings)
     limit = " (the page limit)" if found.capped else ""
-    return f"Checked {counted(found.pages, 'page')}{limit}: {said or 'no findings'}."
+    checked = f"Checked {counted(found.pages, 'page')}{limit}" if found.pages else "No page could be checked"
+    return f"{checked}. " + (f"Findings: {said}." if said else "No findings.")
 
 
 def payload_text(payload: object) -> str:
@@ -57,8 +59,13 @@ def _findings(found: Difference) -> Iterator[str]:
 
 
 def _new_finding(finding: Finding) -> str:
-    where = f" On {_pages(finding.pages)}." if finding.pages else ""
-    return f"- **{finding.severity.title()}:** {escaped(finding.message)}\\\n  {escaped(finding.fix)}{where}"
+    where = f"On {_pages(finding.pages)}." if finding.pages and finding.rule != OUTAGE else ""
+    lines = (
+        f"- **{finding.severity.title()}:** {escaped(finding.message)}",
+        f"{escaped(clipped(finding.evidence, EVIDENCE_CHARACTERS))} {where}".strip(),
+        escaped(finding.fix),
+    )
+    return "\\\n  ".join(filter(None, lines))
 
 
 def _fixed_finding(finding: Finding) -> str:

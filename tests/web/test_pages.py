@@ -1,0 +1,137 @@
+"""The pages, in Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.api import on
+from tests.model import calls, reports, says
+from tests.routines.test_endings import DECISION
+
+HOSTILE = "<img src=x onerror=alert(1)>**{{7*7}}**" + "w" * 150
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    assert program, "Chromium is not installed. Run scripts/test, which gets it."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser, app):
+    """Signed in, in Tokyo. A script error, or a request to another host, fails the test."""
+    faults = []
+    with browser.new_context(base_url=app.url, timezone_id="Asia/Tokyo") as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(app.url) or faults.append(request.url))
+        page.goto(app.post("/sign-in-links")["url"])
+        yield page
+    assert faults == []
+
+
+def test_a_new_user_names_a_site_and_sees_its_findings_and_quiet_runs_arrive(app, page, site):
+    del site.pages["/about"]
+    page.get_by_label("Address").fill("not an address")
+    page.get_by_role("button", name="Check the site").click()
+    expect(page.get_by_role("alert")).to_contain_text("not a web address")
+    page.get_by_label("Address").fill(site.url)
+    page.get_by_role("button", name="Check the site").click()
+    expect(page.get_by_role("article")).to_contain_text("The page /about is missing.")
+
+    page.get_by_label("Message").fill("Half a thought")
+    [project] = app.all("/projects")
+    for line in "1 quiet run", "2 quiet runs":
+        app.post(f"/projects/{project['id']}/events", on="site.published")
+        expect(page.locator(".quiet")).to_contain_text(line)
+    expect(page.get_by_label("Message")).to_have_value("Half a thought")
+
+    page.get_by_role("link", name="Receipt").click()
+    expect(page.get_by_text("By hand")).to_be_visible()
+
+
+def test_a_routine_is_made_and_given_every_wake_up_from_its_page(app, project, page):
+    page.goto(f"{project.agent}/routines/new")
+    page.get_by_label("Name").fill("Links")
+    page.get_by_label("broken-links").check()
+    page.get_by_role("button", name="Create the routine").click()
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Turn on")).to_be_visible()
+
+    page.get_by_text("Edit the trigger").click()
+    page.get_by_label("Rule").fill('{"version": 1, "when": [{"on": "site.dwn"}]}')
+    page.get_by_role("button", name="Save the trigger").click()
+    expect(page.get_by_role("alert")).to_contain_text("site.down")
+    page.get_by_label("Rule").fill('{"version": 1, "when": [{"on": "site.down"}]}')
+    page.get_by_role("button", name="Save the trigger").click()
+    expect(page.locator("#event")).to_contain_text("Runs when the site goes down.")
+
+    page.get_by_text("Edit the schedule").click()
+    for day in "Sat", "Sun":
+        page.get_by_label(day, exact=True).uncheck()
+    page.get_by_role("button", name="Save the schedule").click()
+    expect(page.locator("#schedule")).to_contain_text("Weekdays at 08:00")
+    page.get_by_role("button", name="Add a hook").click()
+    expect(page.locator("#secret")).to_contain_text("Bearer")
+
+    [routine] = app.all(f"{project.agent}/routines")
+    assert routine["schedule"] == {"cron": "0 8 * * 1,2,3,4,5", "timezone": "Asia/Tokyo"}
+    assert routine["paused"]
+    page.get_by_role("button", name="Run now").click()
+    expect(page.locator(".badge.quiet")).to_be_visible()
+    page.goto(f"{project.agent}/routines")
+    expect(page.locator(".wake")).to_have_text(
+        ["Runs when the site goes down.", "Weekdays at 08:00", "On a webhook"]
+    )
+
+
+def test_times_are_in_the_viewers_zone(project, page):
+    page.goto(project.routine(schedule={"cron": "0 8 * * *", "timezone": "UTC"}).path)
+    expect(page.locator("#schedule")).to_contain_text("at 17:00")
+    expect(page.locator("#schedule time")).to_have_text(
+        ["Tomorrow 17:00", "Wed 9 Jan 17:00", "Thu 10 Jan 17:00"]
+    )
+
+
+def test_a_decision_and_an_approval_are_answered_in_the_chat(model, project, page):
+    model.will(
+        calls("decision", **DECISION), says("Merging."), calls("save_state", note="Hm."), reports("Saved.")
+    )
+    page.goto(project.agent)
+    project.routine(instructions="Look.").run()
+    page.get_by_role("article").get_by_role("button", name="Merge").click()
+    expect(page.get_by_text("Merging.")).to_be_visible()
+
+    project.routine(instructions="Note.", permissions={"save_state": "ask"}).start()
+    page.get_by_role("article").get_by_role("button", name="Approve").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    expect(page.get_by_text("Needs you")).to_have_count(0)
+
+
+def test_hostile_text_stays_text_and_every_page_fits_a_phone(app, page):
+    project = app.project(name=HOSTILE)
+    app.patch(project.agent, name=HOSTILE)
+    routine = project.routine(name=HOSTILE, event={**on("form.submitted"), "text": HOSTILE}, batchSeconds=0)
+    project.emit("form.submitted", formId=HOSTILE, answers={HOSTILE: HOSTILE})
+    runs = [*routine.ended(1), routine.hook().run(json={"text": HOSTILE})]
+    app.post(f"{project.agent}/messages", text=HOSTILE)
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    paths = [project.path, project.agent, f"{project.agent}/routines", routine.path]
+    for path in paths + [f"/runs/{run['id']}" for run in runs]:
+        page.goto(path)
+        expect(page.locator("main")).to_contain_text(HOSTILE)
+        assert page.locator("img[src=x]").count() == 0
+        overflowing = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
+        assert page.locator("html, .scroll, .bar").evaluate_all(overflowing) == 0, path
+
+    expect(page.get_by_role("link", name="Add a site")).to_be_hidden()
+    page.get_by_role("button", name="Projects and agents").click()
+    expect(page.get_by_role("link", name="Add a site")).to_be_visible()
