@@ -30,6 +30,7 @@ def _hosts(value: object) -> object:
 
 
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
+Seconds = Annotated[float, Field(gt=0, le=3600)]
 Port = Annotated[int, Field(ge=0, le=65535)]
 
 
@@ -44,6 +45,9 @@ class Settings(BaseSettings):
     hook_url: BaseUrl | None = None
     allow_private: Annotated[frozenset[str], NoDecode, BeforeValidator(_hosts)] = frozenset()
     model: str | None = None
+    judge: str | None = None
+    judge_seconds: Seconds = 15
+    compile_seconds: Seconds = 20
     host: str = "127.0.0.1"
     port: Port = 8700
     hook_port: Port = 8800
