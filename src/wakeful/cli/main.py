@@ -6,6 +6,7 @@ import typer
 
 from wakeful.cli.check import check
 from wakeful.cli.emit import emit
+from wakeful.cli.judge import judge
 from wakeful.cli.login import login
 from wakeful.cli.serve import serve
 from wakeful.errors import WakefulError
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 for command in (serve, check, emit, login):
     app.command()(command)
+app.add_typer(judge, name="judge")
 
 
 def main() -> None:

@@ -12,16 +12,16 @@ os.environ["PYDANTIC_AI_NO_BANNER"] = "1"
 os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] = "1"
 
 
-def open_model(name: str) -> Model:
+def open_model(name: str, variable: str = "WAKEFUL_MODEL") -> Model:
     """Contacts no one: a wrong key shows only at the first call."""
     try:
         return infer_model(name)
     except (exceptions.UserError, ValueError, ImportError) as error:
         cause = str(error).splitlines()[0]
-        raise Invalid(f"The model {name!r} cannot be used. {cause}", field="WAKEFUL_MODEL") from None
+        raise Invalid(f"The model {name!r} cannot be used. {cause}", field=variable) from None
 
 
-def failure_in_words(error: exceptions.AgentRunError, model: Model) -> str:
+def failure_in_words(error: exceptions.AgentRunError, model: Model, variable: str = "WAKEFUL_MODEL") -> str:
     """The first sentence names the cause, and is the same each time that cause recurs."""
     name = model.model_id
     match error:
@@ -31,7 +31,7 @@ def failure_in_words(error: exceptions.AgentRunError, model: Model) -> str:
                 f"The provider of {name} refused the key. Correct its API key variable, and restart Wakeful."
             )
         case exceptions.ModelNotFoundError():
-            return f"The provider has no model called {name}. Correct WAKEFUL_MODEL, and restart Wakeful."
+            return f"The provider has no model called {name}. Correct {variable}, and restart Wakeful."
         case exceptions.ModelQuotaExceededError():
             return f"The account for {name} is out of credit or quota. Top it up with the provider."
         case exceptions.ModelRateLimitError():
@@ -45,6 +45,15 @@ def failure_in_words(error: exceptions.AgentRunError, model: Model) -> str:
                 f"There was more text than {name} can take. Shorten the instructions, or use a larger model."
             )
         case exceptions.UnexpectedModelBehavior():
-            return f"The model {name} gave no usable answer. {clipped(error.message, 300)}"
+            return f"The model {name} gave no usable answer. {_quotable(error.message)}"
         case _:
-            return f"The provider of {name} refused the request. It said: {clipped(error.message, 300)}"
+            return f"The provider of {name} refused the request. It said: {_quotable(error.message)}"
+
+
+def _quotable(message: str) -> str:
+    """A provider's words, which may echo the request, without the keys that its client could have sent."""
+    for variable, key in os.environ.items():
+        # A local server takes any key, and blanking one as short as "x" would only garble the words.
+        if variable.endswith(("_API_KEY", "_AUTH_TOKEN")) and len(key.strip()) >= 8:
+            message = message.replace(key.strip(), "[the key]")
+    return clipped(" ".join(message.split()), 300)
