@@ -8,8 +8,12 @@ from pydantic_ai import Agent, ModelSettings, NativeOutput, ToolOutput
 from pydantic_ai.models import Model
 from pydantic_ai.usage import RunUsage
 
+from wakeful.models.by_logprobs import may_have_logprobs
 from wakeful.models.judge_prompt import instructions_for, message_for
 from wakeful.models.questions import Question
+
+# Room to think first, and a bound on what one answer can cost.
+_MAX_TOKENS = 4096
 
 # Words, not a number: asked for a number, a model may give its confidence in a no, which reads as a yes.
 _Answer = Literal["yes", "probably yes", "cannot tell", "probably no", "no"]
@@ -37,7 +41,8 @@ async def by_structure(
     agent = Agent(
         model, name="judge", instructions=instructions_for(questions), output_type=output, retries=0
     )
-    result = await agent.run(
-        message_for(text, questions), model_settings=settings | ModelSettings(temperature=0), usage=usage
-    )
+    ours = ModelSettings(max_tokens=_MAX_TOKENS)
+    if may_have_logprobs(model):  # Of the other models, many refuse a temperature too.
+        ours["temperature"] = 0
+    result = await agent.run(message_for(text, questions), model_settings=settings | ours, usage=usage)
     return [_PROBABILITIES[getattr(result.output, name)] for name in fields]
