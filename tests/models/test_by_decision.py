@@ -109,7 +109,7 @@ async def test_a_late_answer_is_not_waited_for(server):
     assert "within 0.2 s" in judgement.failure and "WAKEFUL_JUDGE_SECONDS" in judgement.failure
 
 
-async def test_retries_share_the_one_time_limit(server):
+async def test_a_retry_that_is_late_is_not_waited_for_either(server):
     server.will(Refusal(529), held := Held(0.0))
     judgement = await ask(judge_seconds=0.5)
     held.release.set()
