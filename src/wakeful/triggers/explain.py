@@ -16,14 +16,13 @@ from wakeful.triggers.rules import (
     Rule,
     values_listed,
 )
-from wakeful.triggers.wording import one_line, quoted, spoken, with_article
+from wakeful.triggers.wording import MEDIA, one_line, quoted, spoken, with_article
 
 _Choices = tuple[Condition, ...]
 """Conditions of which one must hold."""
 
 _BY_SIZE = {"gt": "is over", "gte": "is at least", "lt": "is under", "lte": "is at most"}
 _BY_DATE = {"gt": "is after", "gte": "is on or after", "lt": "is before", "lte": "is on or before"}
-_MEDIA = {"image/*": "image", "video/*": "video", "audio/*": "audio file", "application/pdf": "PDF"}
 
 
 def explain(rule: Rule, inventory: Inventory) -> str:
@@ -81,9 +80,9 @@ def _subject(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
     for choices in left:
         first = choices[0]
         is_media = first.field == "mimeType" and first.op == ("matches" if "*" in str(first.value) else "eq")
-        if len(choices) == 1 and is_media and str(first.value) in _MEDIA:
+        if len(choices) == 1 and is_media and str(first.value) in MEDIA:
             left.remove(choices)
-            return with_article(_MEDIA[str(first.value)])
+            return with_article(MEDIA[str(first.value)])
     return kind.subject
 
 

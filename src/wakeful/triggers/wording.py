@@ -6,6 +6,9 @@ from collections.abc import Collection, Mapping
 
 from wakeful.prose import clipped, listed, nearest
 
+MEDIA = {"image/*": "image", "video/*": "video", "audio/*": "audio file", "application/pdf": "PDF"}
+"""What people call a file, by its type."""
+
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)*")
 _WORD_BREAK = re.compile(r"[_-]|(?<=[a-z0-9])(?=[A-Z])")

@@ -1,0 +1,126 @@
+"""The one model call for a sentence that the grammar cannot read. Code checks all that comes back."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pydantic_ai import Agent, ModelSettings, NativeOutput, exceptions
+from pydantic_ai.models import Model
+from pydantic_ai.usage import RunUsage, UsageLimits
+
+from wakeful.errors import Invalid
+from wakeful.models.providers import failure_in_words
+from wakeful.triggers.drafts.draft import Draft, rule_of
+from wakeful.triggers.drafts.evidence import Ungrounded
+from wakeful.triggers.drafts.grounding import check_grounded
+from wakeful.triggers.drafts.prompt import instructions, message_for
+from wakeful.triggers.inventory import Inventory, unknown_names
+from wakeful.triggers.refusals import RefusalCode, Refused
+from wakeful.triggers.rules import Rule
+from wakeful.triggers.wording import quoted, suggestion
+
+logger = logging.getLogger(__name__)
+
+LONGEST_SENTENCE = 1000
+
+_SETTINGS = ModelSettings(temperature=0, thinking=False, max_tokens=1000, max_retries=0)
+_REFUSALS: Mapping[str, tuple[RefusalCode, str]] = {
+    "unsupported": (
+        "routine_trigger_unsupported",
+        "The model found no event for this. Use a schedule, and let the routine check it each time.",
+    ),
+    "needs_watch": (
+        "routine_trigger_needs_watch",
+        "This seems to be about a page that is not watched yet. Add a watch for it, and name the watch.",
+    ),
+    "unknown_name": ("routine_trigger_unknown_name", "This seems to name something that the project lacks."),
+    "unclear": ("routine_trigger_needs_model", "The model could not make a rule of this."),
+}
+
+
+@dataclass(frozen=True)
+class Drafted:
+    result: Rule | Refused
+    cost: float
+    """In dollars; 0 if the model's price is unknown."""
+
+
+async def compile_by_model(model: Model, text: str, inventory: Inventory, seconds: float) -> Drafted:
+    """Raises nothing: every failure is a refusal."""
+    usage = RunUsage()
+    result: Rule | Refused
+    try:
+        result = checked_rule(await _ask(model, text, inventory, seconds, usage), text, inventory)
+    except Refused as refusal:
+        result = refusal
+    except Exception:
+        # A provider's client may raise anything at a reply that is not what its API promises.
+        logger.warning("The call to %s for a trigger failed.", model.model_id, exc_info=True)
+        result = _no_rule(f"The call to {model.model_id} failed. The log has the cause.")
+    return Drafted(result, float(usage.cost or 0))
+
+
+async def _ask(model: Model, text: str, inventory: Inventory, seconds: float, usage: RunUsage) -> Draft:
+    if not text.strip():
+        raise _no_rule("The sentence is empty.")
+    if len(text) > LONGEST_SENTENCE:
+        raise _no_rule(f"This has {len(text):,} characters. Use at most {LONGEST_SENTENCE:,}.")
+    # A schema that the server enforces takes no room in the prompt, and a small model cannot stray from it.
+    output = NativeOutput(Draft) if model.profile.get("supports_json_schema_output") else Draft
+    agent: Agent[None, Draft] = Agent(
+        model, name="trigger", instructions=instructions(), output_type=output, retries=0
+    )
+    try:
+        async with asyncio.timeout(seconds):
+            answer = await agent.run(
+                message_for(text, inventory),
+                model_settings=_SETTINGS,
+                usage=usage,
+                usage_limits=UsageLimits(request_limit=1),
+            )
+    except TimeoutError:
+        raise _no_rule(f"The model {model.model_id} did not answer within {seconds:g} s.") from None
+    except (exceptions.UnexpectedModelBehavior, exceptions.UsageLimitExceeded):
+        raise _no_rule(f"The model {model.model_id} answered with something that is not a rule.") from None
+    except exceptions.AgentRunError as error:
+        raise _no_rule(failure_in_words(error, model)) from None
+    return answer.output
+
+
+def checked_rule(draft: Draft, text: str, inventory: Inventory) -> Rule:
+    """Raises `Refused`."""
+    if draft.refuse or not draft.when:
+        code, message = _REFUSALS[draft.refuse or "unclear"]
+        names = [*inventory.content_types, *inventory.forms, *inventory.routines.values()]
+        raise Refused(
+            code,
+            f"{message} {suggestion(text, names)}" if draft.refuse == "unknown_name" and names else message,
+        )
+    try:
+        rule = rule_of(draft, inventory)
+    except Invalid as fault:
+        raise _no_rule(f"The model wrote a rule that is not valid. {fault.message}") from None
+    _check_names(rule, inventory)
+    try:
+        check_grounded(draft, text, inventory)
+    except Ungrounded as fault:
+        raise _no_rule(f"The model's rule {fault}, so it was not used.") from None
+    return rule
+
+
+def _check_names(rule: Rule, inventory: Inventory) -> None:
+    for clause in rule.when:
+        for _, condition in clause.conditions():
+            # A rule holds the id of a watch or a routine, so it cannot wait for one that is not there yet.
+            if condition.field == "watchId" and not set(condition.values) <= set(inventory.watches):
+                raise Refused(*_REFUSALS["needs_watch"])
+            if condition.field == "routineId" and not inventory.routines:
+                message = f"This project has no routine {quoted(condition.values[0])}. Create it first."
+                raise Refused("routine_trigger_unknown_name", message)
+    for fault in unknown_names(rule, inventory):
+        raise Refused("routine_trigger_unknown_name", fault.message)
+
+
+def _no_rule(message: str) -> Refused:
+    return Refused("routine_trigger_needs_model", message)
