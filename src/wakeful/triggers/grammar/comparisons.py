@@ -1,0 +1,82 @@
+"""The tests that a comparison, a name or a path stands for."""
+
+from collections.abc import Iterable, Sequence
+
+from wakeful.triggers.grammar.drafts import Senseless, Test, Tests
+from wakeful.triggers.grammar.lexicon import LABEL_FIELDS
+from wakeful.triggers.grammar.names import words_of
+from wakeful.triggers.grammar.parser import Part, Value
+from wakeful.triggers.grammar.words import singular
+from wakeful.triggers.operators import Scalar
+
+_GLOBS = {"contains": "**{}**", "starts": "{}**", "ends": "**{}"}
+_LISTS = ("tags", "categories", "labels", "topics", "keywords", "allergens", "interests", "authors")
+
+
+def compared(path: str, said: Part) -> list[Tests]:
+    """What must all hold of one field: "over 100 or under 10", "between 5 and 9"."""
+    if both := said.parts("both"):
+        return [_tests(path, one) for one in both[0].parts("is")]
+    return [tuple(test for one in said.parts("is") for test in _tests(path, one))]
+
+
+def _tests(path: str, comparison: Part) -> Tests:
+    op, *given = comparison.items
+    name = (words_of(path.rpartition(".")[2]) or [""])[-1]
+    values = [_value(one, name) for one in given]
+    if name in _LISTS and op != "matches":
+        if op not in ("eq", "contains", "includes"):
+            raise Senseless
+        op = "includes"
+    if op == "reaches":
+        # Any other number may be reached from above or from below.
+        if values != [0]:
+            raise Senseless
+        op = "lte"
+    if op == "not_in":
+        return (Test(path, "not_in", tuple(values)),)
+    if op in _GLOBS:
+        if any(sign in str(value) for value in values for sign in "*?"):  # A pattern cannot escape them.
+            raise Senseless
+        return tuple(Test(path, "matches", _GLOBS[str(op)].format(value)) for value in values)
+    return tuple(Test(path, str(op), value) for value in values)
+
+
+def _value(given: Value | Part, field_name: str) -> Scalar:
+    if not isinstance(given, Part):
+        return given
+    value = given.values[0]
+    if given.slot == "truth":
+        return value == "true"
+    if given.slot == "number":
+        return int(value)
+    # In "the status is draft" the last word is the value. In "the message is urgent" it is an opinion.
+    if value != "yes" and singular(field_name) not in LABEL_FIELDS:
+        raise Senseless
+    return value
+
+
+def named(field: str, names: Iterable[Value], exact: str = "eq") -> Tests:
+    return tuple(Test(field, "matches" if "*" in str(name) else exact, name) for name in names)
+
+
+def path_tests(paths: Sequence[str], folders: Sequence[str], endings: Sequence[str]) -> Tests:
+    """A folder and an ending make one pattern, since two conditions could hold of two different files."""
+    places = [glob for path in paths for glob in _globs(path)]
+    places += [_globs(f"{name}/")[0] if "/" in name else f"**/{name}/**" for name in folders]
+    if endings:
+        inside = [place for place in places if place.endswith("/**")] if places else ["**"]
+        if len(inside) < len(paths) + len(folders):
+            raise Senseless
+        places = [f"{folder}/*.{ending}" for folder in inside for ending in endings]
+    return named("paths", places, "includes")
+
+
+def _globs(path: str) -> list[str]:
+    path = path.removeprefix("./").lstrip("/")
+    if path.endswith("/"):
+        return [f"{path.rstrip('/')}/**"]
+    if "/" not in path:
+        return [f"**/{path}" if "." in path else f"{path}/**"]
+    last = path.rpartition("/")[2]
+    return [path] if "." in last or "*" in last else [f"{path}/**"]

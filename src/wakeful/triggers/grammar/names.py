@@ -1,0 +1,129 @@
+"""The project's own names, under every spelling by which a sentence may call them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from wakeful.triggers.grammar.lexicon import FUNCTION_WORDS
+from wakeful.triggers.grammar.words import plural, singular, squashed
+from wakeful.triggers.inventory import Inventory
+from wakeful.triggers.locales import language_name, normal_locale
+from wakeful.triggers.wording import spoken
+
+_SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?", re.I)
+_LETTERS = re.compile(r"[^\W_]+")
+_OWN_NOUNS = {
+    "FORM": ("form",),
+    "ROUTINE": ("routine",),
+    "WATCH": ("page", "site", "website", "feed", "watch"),
+}
+_OTHER_LANGUAGE_NAMES = {"nb": "norwegian", "nn": "norwegian", "zh": "mandarin", "fa": "farsi"}
+
+_Titles = tuple[tuple[str, str], ...]
+
+
+class Name(NamedTuple):
+    token: str
+    value: str
+    doubt: int = 0
+
+
+@dataclass(frozen=True)
+class Names:
+    by_spelling: dict[str, list[Name]]
+    words: frozenset[str]
+    """The spellings, and the single words that the names are made of."""
+    listed: list[str]
+    """The same in a fixed order."""
+
+
+def names_in(inventory: Inventory) -> Names:
+    """Kept from call to call, since the page compiles at each key press."""
+    fields = dict.fromkeys(chain(*inventory.content_types.values(), *inventory.forms.values()))
+    return _index(
+        tuple(inventory.content_types),
+        tuple(fields),
+        tuple(inventory.forms),
+        tuple(inventory.locales),
+        tuple(inventory.routines.items()),
+        tuple(inventory.watches.items()),
+    )
+
+
+def name_key(text: str) -> str:
+    return squashed(_SCHEME.sub("", text))
+
+
+def words_of(name: str) -> list[str]:
+    return _LETTERS.findall(spoken(name).casefold())
+
+
+@lru_cache(maxsize=32)
+def _index(
+    types: tuple[str, ...],
+    fields: tuple[str, ...],
+    forms: tuple[str, ...],
+    locales: tuple[str, ...],
+    routines: _Titles,
+    watches: _Titles,
+) -> Names:
+    titled = [
+        *(("TYPE", name, name) for name in types),
+        *(("FIELD", name, name) for name in fields),
+        *(("FORM", name, name) for name in forms),
+        *(("ROUTINE", key, title) for key, title in routines),
+        *(("WATCH", key, title) for key, title in watches),
+    ]
+    by_spelling: dict[str, list[Name]] = {}
+    for spelling, name in chain(*(_spellings(*one) for one in titled), _locale_spellings(locales)):
+        if spelling and name not in by_spelling.setdefault(spelling, []):
+            by_spelling[spelling].append(name)
+    words = {*by_spelling, *(word for _, _, title in titled for word in words_of(title))}
+    return Names(by_spelling, frozenset(words), sorted(words))
+
+
+def _spellings(token: str, value: str, title: str) -> Iterator[tuple[str, Name]]:
+    whole, words = name_key(title), words_of(title)
+    yield whole, Name(token, value)
+    if token in ("TYPE", "FIELD", "FORM"):
+        # Doubtful, so that of `tag` and `tags` the one that was typed is taken.
+        other = singular(whole) if singular(whole) != whole else plural(whole)
+        yield other, Name(token, value, 1)
+    if len(words) < 2:
+        return
+    if token == "TYPE" and words[-1] not in FUNCTION_WORDS and words[-1].isalpha():
+        head = singular(words[-1])
+        yield from ((spelling, Name(token, value, 2)) for spelling in (head, plural(head)))
+    if words[-1] in _OWN_NOUNS.get(token, ()):
+        yield whole.removesuffix(words[-1]), Name(token, value, 1)
+    if words[0] in ("the", "our", "my"):
+        yield whole.removeprefix(words[0]), Name(token, value, 1)
+
+
+def _locale_spellings(locales: Iterable[str]) -> Iterator[tuple[str, Name]]:
+    spelled = {}
+    for locale in locales:
+        language = normal_locale(locale).partition("-")[0]
+        spelled[squashed(language_name(language))] = language
+        spelled[_OTHER_LANGUAGE_NAMES.get(language, language)] = spelled[language] = language
+        if language != normal_locale(locale):
+            words = words_of(language_name(locale))
+            spelled |= dict.fromkeys([squashed(locale), "".join(words), "".join(reversed(words))], locale)
+    for spelling, locale in (_languages() | spelled).items():
+        if spelling not in FUNCTION_WORDS:  # "no" and "it" are codes of languages too.
+            yield spelling, Name("LOCALE", locale)
+
+
+@cache
+def _languages() -> dict[str, str]:
+    """Also those that the project lacks, which may be added, or must be refused by name."""
+    from babel import Locale
+
+    return {
+        squashed(name): code.replace("_", "-")
+        for code, name in Locale("en").languages.items()
+        if len(code.partition("_")[0]) == 2
+    }
