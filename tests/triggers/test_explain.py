@@ -37,11 +37,11 @@ RULES_OF_PHRASES = {
     ),
     "When an image is uploaded": (
         [clause("asset.changed", ("action", "eq", "created"), ("mimeType", "matches", "image/*"))],
-        "an image is created",
+        "an image is uploaded",
     ),
     "when code in src/pages/ changes": (
         [clause("code.changed", ("paths", "matches", "src/pages/**"))],
-        "the code changes and one of the changed files is under “src/pages/”",
+        "code in the folder “src/pages/” changes",
     ),
     "when a domain is added or a publish fails": (
         [clause("domain.added"), clause("site.publish_failed")],
@@ -65,6 +65,41 @@ def test_each_sample_phrase_has_a_rule_that_matches_as_it_should_and_reads_well(
 @pytest.mark.parametrize(
     ("on", "where", "words"),
     [
+        (CONTENT, [("contentType", "eq", "blog_post")], "a “blog_post” entry changes"),
+        (CONTENT, [("contentType", "eq", "video")], "a “video” entry changes"),
+        (
+            CONTENT,
+            [("contentType", "not_in", ["product", "story"])],
+            "an entry other than a product or story changes",
+        ),
+        (CONTENT, [("locale", "eq", "default")], "an entry with the locale “default” changes"),
+        (
+            "form.submitted",
+            [("formId", "not_in", ["contact"])],
+            "a form other than the contact form is submitted",
+        ),
+        (
+            "form.submitted",
+            [("answers.email", "matches", "**@a.example")],
+            "a form is submitted and its email ends with “@a.example”",
+        ),
+        (
+            "code.changed",
+            [any_of(("paths", "matches", "**/*.css"), ("paths", "includes", "a.js"))],
+            "code in any “.css” file or the file “a.js” changes",
+        ),
+        (
+            "asset.changed",
+            [any_of(("mimeType", "matches", "image/*"), ("mimeType", "eq", "application/pdf"))],
+            "an image or a PDF changes",
+        ),
+        (
+            "routine.finished",
+            [("outcome", "in", ["decision", "failed"])],
+            "another routine needs a decision or fails",
+        ),
+        ("routine.finished", [("routineId", "eq", "gone")], "the routine with the id “gone” finishes"),
+        ("locale.changed", [("action", "eq", "created")], "a language is added"),
         (CONTENT, [("locale", "eq", "uk")], "a Ukrainian entry changes"),
         (CONTENT, [("locale", "eq", "fr_be")], "a French (Belgium) entry changes"),
         (
@@ -90,12 +125,12 @@ def test_each_sample_phrase_has_a_rule_that_matches_as_it_should_and_reads_well(
         (
             "form.submitted",
             [("answers.budget", "gte", 5)],
-            "a form is submitted and the budget answer is at least 5",
+            "a form is submitted and its budget is at least 5",
         ),
         (
             "routine.finished",
             [("routineId", "eq", "r1"), ("outcome", "eq", "failed")],
-            "the routine “Links” finishes and the outcome is “failed”",
+            "the routine “Links” fails",
         ),
         (
             "external.changed",
@@ -106,6 +141,12 @@ def test_each_sample_phrase_has_a_rule_that_matches_as_it_should_and_reads_well(
 )
 def test_conditions_are_told_in_everyday_words(on, where, words):
     assert explain(rule(on, *where), INVENTORY) == f"Runs when {words}."
+
+
+def test_a_name_reads_as_words_in_whichever_spelling_the_project_has():
+    snake_case = Inventory(content_types={"blog_post": ["Read-Time"]})
+    changed = rule(CONTENT, ("contentType", "eq", "blog_post"), ("changedFields", "includes", "Read-Time"))
+    assert explain(changed, snake_case) == "Runs when a blog post's read time changes."
 
 
 def test_the_question_and_the_cap_are_told():

@@ -1,10 +1,9 @@
-from functools import cache
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.triggers.builders import any_of, clause, event, rule, rule_json, rules_with_events
+from tests.triggers.globbing import slow_glob
 from wakeful.triggers.globs import glob_matches
 from wakeful.triggers.match import match
 from wakeful.triggers.rules import Rule
@@ -158,28 +157,6 @@ def test_a_glob_knows_segments_and_takes_brackets_literally(pattern, text, expec
 
 def test_a_glob_that_would_make_a_backtracker_hang_is_answered():
     assert not glob_matches("**a" * 100 + "b", "a" * 100_000)
-
-
-def slow_glob(pattern, text):
-    @cache
-    def fits(p, t):
-        rest, left = pattern[p:], text[t:]
-        stars = len(rest) - len(rest.lstrip("*"))
-        if (
-            stars > 1
-            and rest[stars:].startswith("/")
-            and pattern[:p][-1:] in ("", "/")
-            and fits(p + stars + 1, t)
-        ):
-            return True
-        if stars:
-            reach = len(left if stars > 1 else left.partition("/")[0])
-            return any(fits(p + stars, t + taken) for taken in range(reach + 1))
-        if not rest or not left:
-            return rest == left
-        return (left[0] != "/" if rest[0] == "?" else rest[0] == left[0]) and fits(p + 1, t + 1)
-
-    return fits(0, 0)
 
 
 PIECES = [

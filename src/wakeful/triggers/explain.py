@@ -1,12 +1,17 @@
-"""A rule in everyday words: `Runs when a French recipe changes.`"""
+"""A rule in everyday words: `Runs when a French recipe changes.`
+
+People approve a rule by its explanation, so two rules that match different events must never read alike.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from wakeful.prose import counted, listed
 from wakeful.triggers.catalog import KINDS, Field, Kind, field_at
 from wakeful.triggers.compare import as_date
-from wakeful.triggers.fields import MAX_NAME
 from wakeful.triggers.inventory import Inventory
-from wakeful.triggers.locales import language_name
-from wakeful.triggers.operators import Scalar
+from wakeful.triggers.naming import bare, called, field_called
 from wakeful.triggers.rules import (
     DEFAULT_THRESHOLD,
     MAX_RUNS_PER_DAY,
@@ -16,13 +21,38 @@ from wakeful.triggers.rules import (
     Rule,
     values_listed,
 )
-from wakeful.triggers.wording import MEDIA, one_line, quoted, spoken, with_article
+from wakeful.triggers.wording import MEDIA, verbatim, with_article
 
 _Choices = tuple[Condition, ...]
 """Conditions of which one must hold."""
 
 _BY_SIZE = {"gt": "is over", "gte": "is at least", "lt": "is under", "lte": "is at most"}
 _BY_DATE = {"gt": "is after", "gte": "is on or after", "lt": "is before", "lte": "is on or before"}
+_OUTCOMES = {
+    "quiet": "has nothing to report",
+    "reported": "reports something",
+    "decision": "needs a decision",
+    "failed": "fails",
+}
+_ACTIONS = {
+    ("asset.changed", "created"): "uploaded",
+    ("locale.changed", "created"): "added",
+    ("locale.changed", "deleted"): "removed",
+}
+# A `**/` may also stand for no folder at all, so text that starts with a slash is left as a pattern.
+_TEXT_PATTERNS = {
+    r"\*\*([^*?/][^*?]*)\*\*": "contains {}",
+    r"([^*?]+)\*\*": "starts with {}",
+    r"\*\*([^*?/][^*?]*)": "ends with {}",
+    r"(.+)": "matches {}",
+}
+_PATH_PATTERNS = {
+    r"([^*?]+/)\*\*": "the folder {}",
+    r"\*\*/([^*?/]+)/\*\*": "any folder called {}",
+    r"\*\*/\*(\.[^*?/]+)": "any {} file",
+    r"\*\*/([^*?/]+)": "any file called {}",
+    r"(.+)": "any file that matches {}",
+}
 
 
 def explain(rule: Rule, inventory: Inventory) -> str:
@@ -38,15 +68,21 @@ def _clause(clause: Clause, inventory: Inventory) -> str:
     """The subject and the verb take up the conditions that they can. The rest follow, joined by `and`."""
     kind = KINDS[clause.on]
     left = [part.choices for part in clause.where or ()]
-    subject = _subject(kind, left, inventory)
-    if actions := _take(left, "action"):
-        head = f"{subject} is {listed(actions, 'or')}"
-    elif changed := _take(left, "changedFields"):
-        head = f"{subject}'s {listed([*map(spoken, changed)], 'or')} {_verb('change', changed[-1])}"
-    else:
-        head = f"{subject} {kind.happens}"
+    head = _head(kind, left, inventory)
     facts = [_choices(choices, kind, inventory) for choices in left]
     return " and ".join([head, *facts, *([_question(clause.judge)] if clause.judge else [])])
+
+
+def _head(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
+    subject = _subject(kind, left, inventory)
+    if actions := _take(left, "action"):
+        return f"{subject} is {listed([_ACTIONS.get((kind.name, one), one) for one in actions], 'or')}"
+    if outcomes := _take(left, "outcome"):
+        return f"{subject} {listed([_OUTCOMES[one] for one in outcomes], 'or')}"
+    if " other than " not in subject and (changed := _take(left, "changedFields")):
+        names = [field_called(name, inventory) for name in changed]
+        return f"{subject}'s {listed(names, 'or')} {_verb('change', names[-1])}"
+    return f"{subject} {kind.happens}"
 
 
 def _verb(verb: str, subject: str) -> str:
@@ -54,96 +90,117 @@ def _verb(verb: str, subject: str) -> str:
     return verb if is_plural else f"{verb}s"
 
 
+def _take_if(left: list[_Choices], fits: Callable[[_Choices], object]) -> _Choices:
+    """Remove the first choices that fit, and give them."""
+    return next((left.pop(index) for index, choices in enumerate(left) if fits(choices)), ())
+
+
 def _take(left: list[_Choices], field: str) -> list[str]:
-    """Remove the first condition that only lists values for this field, and give those values."""
-    for choices in left:
-        values = values_listed(choices, field)
-        if values and all(value.strip() for value in values):
-            left.remove(choices)
-            return values
-    return []
+    return values_listed(_take_if(left, lambda choices: values_listed(choices, field)), field)
+
+
+def _take_excluded(left: list[_Choices], field: str) -> list[str]:
+    taken = _take_if(left, lambda choices: [(one.field, one.op) for one in choices] == [(field, "not_in")])
+    return [str(value) for condition in taken for value in condition.values]
 
 
 def _subject(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
     if "entry" in kind.fields:
-        languages = listed([*map(language_name, _take(left, "locale"))], "or")
-        types = listed([*map(spoken, _take(left, "contentType"))], "or")
-        # A content type may itself be called "entry", which must not read as every type.
-        noun = quoted(types) if types == "entry" else types or "entry"
-        return with_article(f"{languages} {noun}".lstrip())
-    if kind.named and (names := _take(left, kind.named[0])):
-        field = kind.fields[kind.named[0]]
-        shown = [
-            _value(name, field, inventory) if field.names else one_line(name, MAX_NAME) for name in names
-        ]
-        return kind.named[1].format(listed(shown, "or"))
-    for choices in left:
-        first = choices[0]
-        is_media = first.field == "mimeType" and first.op == ("matches" if "*" in str(first.value) else "eq")
-        if len(choices) == 1 and is_media and str(first.value) in MEDIA:
-            left.remove(choices)
-            return with_article(MEDIA[str(first.value)])
+        return _entry(kind, left, inventory)
+    if kind.named:
+        path, template = kind.named
+        field = kind.fields[path]
+
+        def named(names: Sequence[str]) -> str:
+            shown = [called(name, field, inventory) if field.names else bare(name) for name in names]
+            return template.format(listed(shown, "or"))
+
+        if names := _take(left, path):
+            return named(names)
+        if names := _take_excluded(left, path):
+            return f"{kind.subject.replace('another', 'a')} other than {named(names)}"
+    if media := _take_if(left, lambda choices: all(map(_is_media, choices))):
+        return listed([with_article(MEDIA[str(one.value)]) for one in media], "or")
+    if paths := _take_if(left, lambda choices: all(one.field == "paths" for one in choices)):
+        return f"code in {listed([*map(_place, paths)], 'or')}"
     return kind.subject
 
 
+def _entry(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
+    def shown(field: str, names: Sequence[str]) -> str:
+        return listed([called(name, kind.fields[field], inventory) for name in names], "or")
+
+    def noun(names: Sequence[str]) -> str:
+        types = shown("contentType", names)
+        return f"{types} entry" if "“" in types else types or "entry"
+
+    languages, types = shown("locale", _take(left, "locale")), _take(left, "contentType")
+    if "“" in languages:
+        subject = f"{with_article(noun(types))} with the locale {languages}"
+    else:
+        subject = with_article(f"{languages} {noun(types)}".lstrip())
+    excluded = [] if types else _take_excluded(left, "contentType")
+    return f"{subject} other than {with_article(noun(excluded))}" if excluded else subject
+
+
+def _is_media(condition: Condition) -> bool:
+    value = str(condition.value)
+    is_exact = condition.op == "eq" and "*" not in value
+    return condition.field == "mimeType" and value in MEDIA and (is_exact or condition.op == "matches")
+
+
+def _place(path: Condition) -> str:
+    value = str(path.value)
+    return f"the file {verbatim(value)}" if path.op == "includes" else _pattern(value, _PATH_PATTERNS)
+
+
+def _pattern(pattern: str, wordings: dict[str, str]) -> str:
+    fits = ((re.fullmatch(form, pattern, re.S), words) for form, words in wordings.items())
+    return next(words.format(verbatim(found[1])) for found, words in fits if found)
+
+
 def _choices(choices: _Choices, kind: Kind, inventory: Inventory) -> str:
-    facts = [_fact(condition, kind, inventory) for condition in choices]
+    first = choices[0]
+    # `includes` and `eq` can both be said of an entry's field, and do not mean the same.
+    if values_listed(choices, first.field) and len({one.op == "includes" for one in choices}) == 1:
+        return _fact(choices, kind, inventory)
+    facts = [_fact((condition,), kind, inventory) for condition in choices]
     return facts[0] if len(facts) == 1 else f"either {' or '.join(facts)}"
 
 
-def _fact(condition: Condition, kind: Kind, inventory: Inventory) -> str:
-    field, rest = field_at(kind, condition.field)
-    op, label = condition.op, _label(field, rest)
+def _fact(alike: _Choices, kind: Kind, inventory: Inventory) -> str:
+    """One condition, or several that list values for one field."""
+    op, value = alike[0].op, alike[0].values[0]
+    field, rest = field_at(kind, alike[0].field)
+    label = _label(field, rest, inventory)
     if op == "matches":
-        return _pattern(str(condition.value), label, field)
+        return f"{'one of ' * (field.type == 'list')}{label} {_pattern(str(value), _TEXT_PATTERNS)}"
     if op in _BY_SIZE:
-        if as_date(condition.value):
-            return f"{label} {_BY_DATE[op]} {condition.value}"
-        return f"{label} {_BY_SIZE[op]} {quoted(condition.value, MAX_NAME)}"
-    values = [_value(value, field, inventory) for value in condition.values]
-    if op == "includes":
-        return f"{label} {_verb('include', label)} {values[0]}"
-    if op == "not_in":
         return (
-            f"{label} is not {values[0]}"
-            if len(values) == 1
-            else f"{label} is neither {listed(values, 'nor')}"
+            f"{label} {_BY_DATE[op]} {value}"
+            if as_date(value)
+            else f"{label} {_BY_SIZE[op]} {verbatim(value)}"
         )
+    values = [called(one, field, inventory) for condition in alike for one in condition.values]
+    if op == "includes":
+        return f"{label} {_verb('include', label)} {listed(values, 'or')}"
+    if op == "not_in":
+        return f"{label} is {'neither' if values[1:] else 'not'} {listed(values, 'nor')}"
     return f"{label} is {listed(values, 'or')}"
 
 
-def _label(field: Field, rest: str) -> str:
+def _label(field: Field, rest: str, inventory: Inventory) -> str:
     if field.type == "changes":
         key, _, side = rest.rpartition(".")
-        return f"the {'old' if side == 'before' else 'new'} value of {one_line(key, MAX_NAME)}"
-    return field.label.format(spoken(rest))
-
-
-def _pattern(pattern: str, label: str, field: Field) -> str:
-    subject = f"one of {label}" if field.type == "list" else label
-    folder = pattern.removesuffix("**")
-    if folder.endswith("/") and folder != pattern and not {"*", "?"} & set(folder):
-        return f"{subject} is under {quoted(folder, MAX_NAME)}"
-    return f"{subject} matches {quoted(pattern, MAX_NAME)}"
-
-
-def _value(value: Scalar, field: Field, inventory: Inventory) -> str:
-    text = str(value)
-    if field.names == "locale":
-        return language_name(text)
-    if field.names in ("routine", "watch"):
-        titles = inventory.routines if field.names == "routine" else inventory.watches
-        return quoted(titles.get(text, text), MAX_NAME)
-    if field.names and text.strip():
-        return spoken(text)
-    return quoted(value, MAX_NAME)
+        return f"the {'old' if side == 'before' else 'new'} value of {bare(key)}"
+    return f"its {field_called(rest, inventory)}" if rest else field.label
 
 
 def _question(judge: Judge) -> str:
     notes = []
     if judge.matched_from != DEFAULT_THRESHOLD:
-        notes.append(f"a sure yes from {judge.matched_from * 100:.10g}%")
+        notes.append(f"a sure yes from {Decimal(repr(judge.matched_from)).scaleb(2):f}%")
     if judge.guidance:
-        notes.append(f"guidance: {quoted(judge.guidance, len(judge.guidance) * 6)}")
-    asked = f"the answer is yes to {quoted(judge.question, len(judge.question) * 6)}"
+        notes.append(f"guidance: {verbatim(judge.guidance)}")
+    asked = f"the answer is yes to {verbatim(judge.question)}"
     return f"{asked} ({'; '.join(notes)})" if notes else asked

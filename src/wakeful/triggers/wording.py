@@ -34,6 +34,14 @@ def quoted(value: object, length: int = 80) -> str:
     return "an object" if isinstance(value, Mapping) else "a list"
 
 
+def verbatim(value: str | float) -> str:
+    """As `quoted`, but whole, and with nothing in it that could hide or end the quotation."""
+    if not isinstance(value, str):
+        return json.dumps(value)
+    shown = (one if one.isprintable() and one != "\\" else ascii(one)[1:-1] for one in value)
+    return "“" + "".join(shown).replace("”", "\\”") + "”"
+
+
 def _escape(character: re.Match[str]) -> str:
     return character[0].encode("unicode_escape").decode()
 
@@ -48,15 +56,19 @@ def suggestion(name: object, known: Collection[str]) -> str:
     return f"Use {listed(names, 'or')}."
 
 
+def is_identifier(name: str) -> bool:
+    return _IDENTIFIER.fullmatch(name) is not None
+
+
 def spoken(name: str) -> str:
     """`blogPost` and `blog_post` as `blog post`. Anything but an identifier stays as it is."""
-    if not _IDENTIFIER.fullmatch(name):
+    if not is_identifier(name):
         return one_line(name, 500)
     return " ".join(word if word.isupper() else word.lower() for word in _WORD_BREAK.split(name))
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
+    return f"{'an' if _VOWEL_SOUND.match(noun.lstrip('“')) else 'a'} {noun}"
 
 
 def capitalised(sentence: str) -> str:
