@@ -29,6 +29,19 @@ _NEEDS_WATCH = (
 _CLOCK = re.compile(r"\d{1,2}(?::\d\d)?[ap]m|\d{1,2}:\d\d")
 _NAMES = ("TYPE", "FIELD", "FORM", "ROUTINE", "WATCH")
 _SAY_LITTLE = FUNCTION_WORDS | {"page", "site", "website", "www", "com", "https", "http", "example", "s"}
+_PAGES = {
+    "pricing",
+    "prices",
+    "plans",
+    "blog",
+    "changelog",
+    "feed",
+    "news",
+    "home",
+    "homepage",
+    "docs",
+    "jobs",
+}
 
 
 def refusal_for(words: Sequence[Word], tokens: Tokens, inventory: Inventory) -> Refused | None:
@@ -46,7 +59,7 @@ def refusal_for(words: Sequence[Word], tokens: Tokens, inventory: Inventory) -> 
     if has("elsewhere") and has("changing") and not (is_ours or has("rankings") or has("traffic")):
         return (
             None
-            if _may_be_watched(words, inventory)
+            if _may_be_watched(words, inventory, is_named=has("named-site"))
             else Refused("routine_trigger_needs_watch", _NEEDS_WATCH)
         )
     cue = next(filter(has, _UNSUPPORTED), None)
@@ -73,7 +86,9 @@ def _visible(words: Sequence[Word], tokens: Tokens) -> Tokens:
     return visible
 
 
-def _may_be_watched(words: Sequence[Word], inventory: Inventory) -> bool:
+def _may_be_watched(words: Sequence[Word], inventory: Inventory, *, is_named: bool) -> bool:
     """A watch whose name shares a word with the sentence may be the one that is meant."""
     said = {part for word in words for part in words_of(word.text)} - _SAY_LITTLE
+    if is_named:  # Globex's pricing is not Acme's, but a competitor's may be.
+        said -= _PAGES
     return any(said.intersection(words_of(title)) for title in inventory.watches.values())

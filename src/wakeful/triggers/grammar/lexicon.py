@@ -23,13 +23,16 @@ DESCRIPTIONS = _words("""
     certain specific particular unknown unclear outdated stale broken cleared reset added removed deleted
     changed updated edited modified created today tomorrow yesterday now soon late early higher lower cheaper
     expensive cheap duplicate duplicated offensive rude angry negative positive popular previous current
-    foreign abroad overseas nearby local mentioned whole entire single
+    foreign abroad overseas nearby local mentioned whole entire single monday tuesday wednesday thursday friday
+    saturday sunday
 """)
 """After "is", each says something about a value and is not the value."""
 
-NOT_CONTENT = _words("""
-    traffic ranking rank visit visitor view pageview click conversion sale competitor rival weather day week
-    month year hour minute time thing stuff user customer client admin editor price title name description
+MEASURES = _words("traffic ranking rank visit visitor view pageview click conversion sale weather time day")
+"""What is measured elsewhere, and so becomes no field unless the project has one of that name."""
+
+NOT_CONTENT = MEASURES | _words("""
+    competitor rival week month year hour minute thing stuff user customer client admin editor price title name description
     status field value tag link error problem issue bug mistake typo payment order password setting
     certificate server database backup draft translation version lead subscriber signup email message plugin
     dependency package secret key token account plan stock body slug number alert

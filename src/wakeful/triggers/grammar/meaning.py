@@ -24,7 +24,11 @@ def rule_from(reading: Part, inventory: Inventory) -> Rule | None:
     try:
         if len(limits) > 1 or any(isinstance(limit, float) for limit in limits):
             raise Senseless
-        return rule_of(_drafts(reading.parts("event"), inventory), int(limits[0]) if limits else None)
+        drafts = _drafts(reading.parts("event"), inventory)
+        # "A person" says nothing more only where a routine's doings are left out anyway.
+        if "person" in reading.values and not all(KINDS[draft.on].people_only for draft in drafts):
+            raise Senseless
+        return rule_of(drafts, int(limits[0]) if limits else None)
     except (Senseless, Invalid):
         return None
 
@@ -73,10 +77,12 @@ def _draft(said: Part, verb: str, inventory: Inventory) -> Draft:
     sense = sense_of(sort, verb, is_new="new" in marks)
     if sense is None or any(sort not in part.values for part in said.parts("sort")):
         raise Senseless
-    # "The newsletter changes" and "a message arrives" need not be about a form.
-    if "unsaid" in marks and (sense.on != "form.submitted" or verb == "arrive"):
+    # "The newsletter is sent" and "a message arrives" need not be about a form.
+    if "unsaid" in marks and (sense.on != "form.submitted" or verb in ("arrive", "send")):
         raise Senseless
-    if "formless" in marks and not said.parts("formId"):
+    if ("formless" in marks and not said.parts("formId")) or (
+        "unplaced" in marks and not said.parts("watchId")
+    ):
         raise Senseless
     draft = Draft(sense.on)
     if sense.values:
@@ -184,7 +190,8 @@ def _excepted(said: Part, sort: str, draft: Draft, inventory: Inventory) -> list
 
 
 def _other_verbs(said: Part, sort: str, draft: Draft) -> list[Tests]:
-    field, values = _verb_field(draft), []
+    field = _verb_field(draft)
+    values: list[str] = []
     for verb in said.values_of("verb"):
         sense = sense_of("entry" if sort == "field" else sort, str(verb))
         if sense is None or (sense.on == draft.on and not sense.values):

@@ -77,21 +77,22 @@ def _index(
         *(("ROUTINE", key, title) for key, title in routines),
         *(("WATCH", key, title) for key, title in watches),
     ]
+    taken = {(token, name_key(title)) for token, _, title in titled}
     by_spelling: dict[str, list[Name]] = {}
-    for spelling, name in chain(*(_spellings(*one) for one in titled), _locale_spellings(locales)):
+    for spelling, name in chain(*(_spellings(*one, taken) for one in titled), _locale_spellings(locales)):
         if spelling and name not in by_spelling.setdefault(spelling, []):
             by_spelling[spelling].append(name)
     words = {*by_spelling, *(word for _, _, title in titled for word in words_of(title))}
     return Names(by_spelling, frozenset(words), sorted(words))
 
 
-def _spellings(token: str, value: str, title: str) -> Iterator[tuple[str, Name]]:
+def _spellings(token: str, value: str, title: str, taken: set[tuple[str, str]]) -> Iterator[tuple[str, Name]]:
     whole, words = name_key(title), words_of(title)
     yield whole, Name(token, value)
     if token in ("TYPE", "FIELD", "FORM"):
-        # Doubtful, so that of `tag` and `tags` the one that was typed is taken.
         other = singular(whole) if singular(whole) != whole else plural(whole)
-        yield other, Name(token, value, 1)
+        if (token, other) not in taken:  # Of `tag` and `tags`, the one that was typed is meant.
+            yield other, Name(token, value)
     if len(words) < 2:
         return
     if token == "TYPE" and words[-1] not in FUNCTION_WORDS and words[-1].isalpha():

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice, product, takewhile
 
+from wakeful.triggers.catalog import KINDS
 from wakeful.triggers.compare import as_date, as_number
 from wakeful.triggers.grammar import lexicon
 from wakeful.triggers.grammar.names import Names, name_key
@@ -43,7 +44,7 @@ def tokens_of(words: Sequence[Word], names: Names) -> Tokens:
             *_known_names(ahead, keys[at : at + _LONGEST_NAME], names),
             *_unseen_names(ahead, names),
             *((token, 1, items, 0) for token, items in _shapes(word)),
-            *(_proper_names(ahead) if has_case else ()),
+            *(_proper_names(ahead, names) if has_case else ()),
         ]
         tokens.append({})
         for token, length, items, doubt in found:
@@ -107,7 +108,7 @@ def _unseen_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
             return
         joined = "".join([texts[0], *map(str.title, texts[1:])])
         yield "NEW_NAME", length, ("-".join(texts),), UNSEEN + length
-        if length == 1:
+        if length == 1 and run[0].text[0].islower() and singular(last) not in lexicon.MEASURES:
             yield "NEW_FIELD", length, (joined,), UNSEEN
         if _may_be_a_type(run[:length], names):
             yield "NEW_TYPE", length, (singular(joined),), UNSEEN
@@ -129,10 +130,12 @@ def _may_be_a_type(words: Sequence[Word], names: Names) -> bool:
     return not (is_ours or key in names.by_spelling or singular(key) in lexicon.NOT_CONTENT)
 
 
-def _proper_names(words: Sequence[Word]) -> Iterator[_Found]:
+def _proper_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
     def is_proper(word: Word) -> bool:
         is_ordinary = word.key in _NO_NAMES and word.key != "new"
-        return word.is_plain and word.text[0].isupper() and not is_ordinary
+        # In "the message is French", the last word is not the message.
+        is_language = any(name.token == "LOCALE" for name in names.by_spelling.get(word.key, ()))
+        return word.is_plain and word.text[0].isupper() and not (is_ordinary or is_language)
 
     if run := [word.text for word in takewhile(is_proper, words)]:
         yield "PROPER", len(run), (" ".join(run),), 0
@@ -172,7 +175,9 @@ def _number(word: Word) -> int | float | None:
 def _addresses(text: str) -> Iterator[tuple[str, Items]]:
     stem, dot, ending = text.lower().rpartition(".")
     host = _HOST.fullmatch(text)
-    if _KEY.fullmatch(text) and ending not in lexicon.CODE_ENDINGS:
+    if text in KINDS:
+        yield "KIND", (text,)
+    elif _KEY.fullmatch(text) and ending not in lexicon.CODE_ENDINGS:
         yield "KEY", (text,)
     elif host and (text[:4] == "http" or host[1].lower().rpartition(".")[2] not in _ENDINGS):
         yield "URL", (text,)

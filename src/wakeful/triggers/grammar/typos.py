@@ -1,8 +1,7 @@
 """Mending a slip of the finger, without turning one real word into another."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, zip_longest
 
 from wakeful.triggers.grammar.lexicon import DESCRIPTIONS, FUNCTION_WORDS, MISSPELLINGS, NEVER_SLIPS
 
@@ -33,8 +32,8 @@ def corrections(typed: str, *vocabularies: Sequence[str]) -> list[str]:
 
 
 def _is_slip(typed: str, word: str) -> bool:
-    """Whether the one edit between them is of a sort that seldom makes another word, as `store` for `story`."""
-    at = len(commonprefix([typed, word]))
+    """Whether the one edit is of a sort that seldom makes another word, as `store` is for `story`."""
+    at = next(index for index, (one, other) in enumerate(zip_longest(typed, word)) if one != other)
     if len(typed) < len(word):
         return at > 0 and len(word) >= (5 if at < len(typed) else 7)
     if len(typed) > len(word):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from wakeful.triggers.catalog import KINDS
+
 
 class Sense(NamedTuple):
     on: str
@@ -33,17 +35,22 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
     "asset": _lifecycle("asset.changed", upload="created", replace="updated", **_PUBLISHING),
     "site": _plain("site.published", "publish deploy")
     | _plain("site.publish_failed", "fail-to-publish")
-    | _plain("site.down", "down crash")
+    | _plain("site.down", "down crash unreadable")
     | _plain("site.up", "recover"),
     "publish": _plain("site.published", "occur succeed finish complete publish land") | _FAILING,
     "build": _plain("site.published", "publish deploy") | _FAILING,
     "domain": _plain("domain.added", "create connect") | _plain("domain.removed", "delete disconnect"),
-    "form": _lifecycle("form.changed", **_PUBLISHING) | _plain("form.submitted", "submit complete arrive"),
+    "form": _lifecycle("form.changed", **_PUBLISHING)
+    | _plain("form.submitted", "submit send complete arrive"),
     "definition": _plain("form.changed", "change edit"),
-    "submission": _plain("form.submitted", "occur submit arrive create land"),
+    "submission": _plain("form.submitted", "occur submit send arrive create land"),
     "answer": _plain("form.submitted", "hold"),
     "schema": _lifecycle("schema.changed"),
     "locale": _lifecycle("locale.changed", enable="created", disable="deleted"),
+    # With no noun, as in "German is added". "A change in German" is about entries.
+    "language": _senses(
+        "locale.changed", create="created", enable="created", delete="deleted", disable="deleted"
+    ),
     "code": _plain("code.changed", "change edit push"),
     "commit": _plain("code.changed", "occur push land arrive create"),
     "branch": _plain("branch.merged", "merge"),
@@ -67,9 +74,11 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
     "nothing": _plain("site.published", "publish deploy")
     | _plain("code.changed", "push")
     | _plain("branch.merged", "merge"),
+    # A kind by its own name: "on site.published".
+    **{name: _plain(name, "occur") for name in KINDS},
 }
 
-_FOR_NEW_THINGS = ("create", "upload", "connect", "enable", "publish", "submit", "complete", "push", "merge")
+_FOR_NEW_THINGS = ("create", "upload", "connect", "enable", "publish", "submit", "send", "push", "merge")
 _NEW_BY_NATURE = ("publish", "submission", "commit", "merge")
 
 
