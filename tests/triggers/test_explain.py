@@ -100,6 +100,7 @@ def test_each_sample_phrase_has_a_rule_that_matches_as_it_should_and_reads_well(
         ),
         ("routine.finished", [("routineId", "eq", "gone")], "the routine with the id “gone” finishes"),
         ("locale.changed", [("action", "eq", "created")], "a language is added"),
+        (CONTENT, [("action", "not_in", ["deleted"])], "an entry changes and it is not deleted"),
         (CONTENT, [("locale", "eq", "uk")], "a Ukrainian entry changes"),
         (CONTENT, [("locale", "eq", "fr_be")], "a French (Belgium) entry changes"),
         (

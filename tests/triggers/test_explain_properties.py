@@ -125,17 +125,17 @@ def test_every_drawn_rule_has_an_explanation_of_its_own(inventory):
 def test_a_name_made_of_the_words_of_another_rule_cannot_pass_for_it():
     type_a, is_seven = ("contentType", "eq", "a"), ("entry.b", "eq", 7)
     honest = [Rule.parse(rule_json(clause(name))) for name in KINDS] + [
-        rule(CONTENT, ("contentType", "in", ["a", "b"])),
+        rule(CONTENT, ("contentType", "in", ["tea", "jam"])),
         rule(CONTENT, type_a, ("locale", "eq", "fr")),
         rule(CONTENT, ("contentType", "not_in", ["a"])),
-        rule(CONTENT, ("entry.a", "in", ["a", "b"])),
+        rule(CONTENT, ("entry.a", "in", ["tea", "jam"])),
         rule(CONTENT, ("entry.a", "eq", True), is_seven),
         rule(CONTENT, ("entry.a", "includes", 7), is_seven),
-        rule(CONTENT, any_of(("changedFields", "includes", "a"), ("changedFields", "includes", "b"))),
+        rule(CONTENT, any_of(("changedFields", "includes", "tea"), ("changedFields", "includes", "jam"))),
         rule("asset.changed", ("name", "eq", "form")),
         rule("asset.changed", ("mimeType", "matches", "audio/*")),
         rule("schema.changed", type_a),
-        rule("branch.merged", ("sourceBranch", "in", ["a", "b"])),
+        rule("branch.merged", ("sourceBranch", "in", ["tea", "jam"])),
         rule("external.changed", ("values.a.after", "eq", 7), ("values.b.after", "eq", 7)),
         Rule.parse(rule_json(clause(CONTENT, type_a), clause(CONTENT, ("contentType", "eq", "b")))),
     ]

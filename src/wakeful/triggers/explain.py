@@ -76,13 +76,17 @@ def _clause(clause: Clause, inventory: Inventory) -> str:
 def _head(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
     subject = _subject(kind, left, inventory)
     if actions := _take(left, "action"):
-        return f"{subject} is {listed([_ACTIONS.get((kind.name, one), one) for one in actions], 'or')}"
+        return f"{subject} is {listed(_actions(kind, actions), 'or')}"
     if outcomes := _take(left, "outcome"):
         return f"{subject} {listed([_OUTCOMES[one] for one in outcomes], 'or')}"
     if " other than " not in subject and (changed := _take(left, "changedFields")):
         names = [field_called(name, inventory) for name in changed]
         return f"{subject}'s {listed(names, 'or')} {_verb('change', names[-1])}"
     return f"{subject} {kind.happens}"
+
+
+def _actions(kind: Kind, actions: Sequence[object]) -> list[str]:
+    return [_ACTIONS.get((kind.name, action), action) for action in map(str, actions)]
 
 
 def _verb(verb: str, subject: str) -> str:
@@ -182,6 +186,8 @@ def _fact(alike: _Choices, kind: Kind, inventory: Inventory) -> str:
             else f"{label} {_BY_SIZE[op]} {verbatim(value)}"
         )
     values = [called(one, field, inventory) for condition in alike for one in condition.values]
+    if alike[0].field == "action" and op == "not_in":
+        label, values = "it", _actions(kind, alike[0].values)
     if op == "includes":
         return f"{label} {_verb('include', label)} {listed(values, 'or')}"
     if op == "not_in":
