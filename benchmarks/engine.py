@@ -1,6 +1,6 @@
-"""The engine, measured from outside: events, runs, the delay from one to the other, and memory.
+"""A real server, measured from outside.
 
-    python -m benchmarks.engine [events] [runs] [delay] [memory]
+    python -m benchmarks.engine [events] [runs] [delay] [memory] [bystanders] [backtest] [pages]
 
 The load comes from this process, on the same machine. Only the server's CPU is counted.
 """
@@ -11,7 +11,9 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import uvloop
 
@@ -70,7 +72,7 @@ async def _events(kind: str, listeners: int, count: int) -> None:
 
 
 async def runs() -> None:
-    for routines in 1, 4, 20:
+    for routines in 1, 20:
         await _runs(routines, count=1500)
 
 
@@ -80,15 +82,8 @@ async def _runs(routine_count: int, count: int) -> None:
         routines = [await server.routine(agent) for _ in range(routine_count)]
         hooks = [await server.call("POST", f"{routine}/hooks", {"perMinute": count}) for routine in routines]
 
-        async def deliver(number: int) -> None:
-            hook = hooks[number % len(hooks)]
-            async with server.http.post(
-                f"{hook['url']}/{hook['secret']}", json={"order": number}
-            ) as response:
-                assert response.status == 202, await response.text()
-
         began, cpu = time.perf_counter(), server.cpu_seconds
-        await flood(count, deliver, senders=8)
+        await flood(count, partial(server.deliver, hooks), senders=8)
         for routine in routines:
             await server.last_run_ended(routine)
         rate, each = count / (time.perf_counter() - began), (server.cpu_seconds - cpu) / count * 1000
@@ -130,7 +125,81 @@ async def memory() -> None:
                 print(f"memory  {fresh:.0f} MB idle, {server.megabytes:.0f} MB after three crawls ({label})")
 
 
+async def bystanders() -> None:
+    """An event should cost the same however many routines listen to other kinds."""
+    for others in 0, 10_000:
+        await _bystanders(others)
+
+
+async def _bystanders(others: int) -> None:
+    async with serving() as server:
+        project, agent = await server.project()
+        await server.routine(agent, event=listening_to("site.published"))
+        await flood(others, lambda _: server.routine(agent, event=listening_to("form.submitted")), 4)
+        count, cpu = 10_000, server.cpu_seconds
+        await flood(count, lambda _: server.call("POST", f"{project}/events", {"on": "site.published"}))
+        each = (server.cpu_seconds - cpu) / count * 1e6
+        print(f"others  {each:.0f} µs of CPU an event, with {others:,} routines listening to another kind")
+
+
+async def backtest() -> None:
+    async with serving() as server:
+        project, _ = await server.project()
+
+        def send(number: int) -> Awaitable[object]:
+            entry = {"title": f"Product {number}", "price": number % 200}
+            event = {
+                "on": "content.changed",
+                "contentType": "product",
+                "entryId": number % 5000,
+                "entry": entry,
+            }
+            return server.call(
+                "POST", f"{project}/events", event | {"locale": ("en", "fr", "es")[number % 3]}
+            )
+
+        await flood(100_000, send)
+        for text in "when a French product's price changes to over 100", "when a product changes":
+            path = f"{project}/triggers/backtest"
+            seconds, found = await median_seconds(partial(server.call, "POST", path, {"text": text}), 5)
+            matches = len(found["eventIds"])
+            print(f"replay  {seconds:.2f} s for {found['replayed']:,} events, of which {matches:,} match")
+
+
+async def pages() -> None:
+    for count in 10, 5000:
+        async with serving() as server:
+            project, agent = await server.project(inventory={"contentTypes": {"product": ["price"]}})
+            routine = await server.routine(agent, event=listening_to("routine.finished"))
+            hook = await server.call("POST", f"{routine}/hooks", {"perMinute": count})
+            await flood(count, partial(server.deliver, [hook]), senders=8)
+            run = await server.last_run_ended(routine)
+            sentence = {"text": "when a product's price changes to over 100", "draft": True}
+            requests = {
+                "chat": partial(server.page, agent),
+                "routine": partial(server.page, routine),
+                "receipt": partial(server.page, f"/runs/{run['id']}"),
+                "events": partial(server.page, f"{project}/events"),
+                "compile": partial(server.call, "POST", f"{project}/triggers/compile", sentence),
+            }
+            times = [
+                f"{name} {(await median_seconds(ask, 21))[0] * 1000:.0f}" for name, ask in requests.items()
+            ]
+            print(f"pages   ms after {count:,} runs: {', '.join(times)}")
+
+
+async def median_seconds(ask: Callable[[], Awaitable[Any]], rounds: int) -> tuple[float, Any]:
+    times = []
+    for _ in range(rounds):
+        began = time.perf_counter()
+        answer = await ask()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times), answer
+
+
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (events, runs, delay, memory)}
+    measures = {
+        measure.__name__: measure for measure in (events, runs, delay, memory, bystanders, backtest, pages)
+    }
     for name in sys.argv[1:] or measures:
         uvloop.run(measures[name]())

@@ -29,6 +29,16 @@ class Server:
             assert response.ok, await response.text()
             return json.loads(await response.read())
 
+    async def page(self, path: str) -> str:
+        async with self.http.get(self.url + path) as response:
+            assert response.ok, await response.text()
+            return await response.text()
+
+    async def deliver(self, hooks: list[dict[str, str]], number: int) -> None:
+        hook = hooks[number % len(hooks)]
+        async with self.http.post(f"{hook['url']}/{hook['secret']}", json={"order": number}) as response:
+            assert response.status == 202, await response.text()
+
     async def project(self, **fields: object) -> tuple[str, str]:
         """The paths of a new project and of its one agent."""
         project = "/projects/" + (await self.call("POST", "/projects", {"name": "Shop", **fields}))["id"]

@@ -7,6 +7,7 @@ from hypothesis import settings
 pytest.register_assert_rewrite("tests.api")
 
 from tests import sites  # noqa: E402
+from tests.judge import scripted_judge  # noqa: E402
 from tests.model import scripted_model  # noqa: E402
 from tests.postgresql import throwaway_cluster  # noqa: E402
 from tests.servers import App  # noqa: E402
@@ -43,6 +44,14 @@ def model(monkeypatch):
 
 
 @pytest.fixture
+def judge(monkeypatch):
+    with scripted_judge() as judge:
+        for name, value in judge.environment.items():
+            monkeypatch.setenv(name, value)
+        yield judge
+
+
+@pytest.fixture
 def site():
     pages = {"/": sites.page(sites.link("/about"), sites.link("/prices")), "/about": "Us", "/prices": "Cheap"}
     with sites.serve(pages) as site:
@@ -51,9 +60,9 @@ def site():
 
 @pytest.fixture
 def app(request, tmp_path, database_url, site, caplog):
-    """It has a model only in a test that asks for `model`."""
-    if "model" in request.fixturenames:
-        request.getfixturevalue("model")
+    """It has a model only in a test that asks for `model`, and likewise a judge."""
+    for name in {"model", "judge"} & set(request.fixturenames):
+        request.getfixturevalue(name)
     app = App(data=tmp_path / "data", database_url=database_url, allow_private=site.host)
     yield app
     app.stop()

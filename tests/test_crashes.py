@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 import httpx2
 import psutil
+import psycopg
 
 from tests.api import ENDED, eventually, on
 from tests.model import Held, calls, reports
@@ -154,11 +155,16 @@ def test_a_crawl_ends_with_a_killed_server_and_is_made_again_by_the_next(tmp_pat
         assert "/about" in server.wait_for(run)["report"]
 
 
+def holds_a_claim(url):
+    with psycopg.connect(url) as connection:
+        return connection.execute("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'").fetchone()
+
+
 def test_while_postgresql_is_down_requests_are_told_so_and_nothing_is_lost(tmp_path, model):
     model.will(in_flight := Held(reports("Kept.")))
     with (
         throwaway_cluster() as cluster,
-        Process(tmp_path, WAKEFUL_DATABASE_URL=cluster.new_database()) as server,
+        Process(tmp_path, WAKEFUL_DATABASE_URL=(url := cluster.new_database())) as server,
     ):
         project = server.project()
         run = project.routine(instructions="Look.").start()
@@ -171,4 +177,5 @@ def test_while_postgresql_is_down_requests_are_told_so_and_nothing_is_lost(tmp_p
         eventually(lambda: server.http.get("/health").is_success)
         assert server.wait_for(run)["report"] == "Kept."
         assert len(model.requests) == 1
+        eventually(lambda: holds_a_claim(url))
         assert "Traceback" not in server.log.read_text()

@@ -2,18 +2,25 @@
 
 import asyncio
 import json
+import logging
+import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from wakeful.chats.needs import stop_asking_for_a_model
 from wakeful.chats.replies import Replies
 from wakeful.chats.worker import Worker
 from wakeful.data_folder import SERVER_FILE, TOKEN_FILE, claimed, kept_secret, write_private
+from wakeful.errors import Conflict
 from wakeful.listeners import listening, take_port
 from wakeful.projects.secrets import Vault, digest, new_secret
+from wakeful.routines.asking import Asking
 from wakeful.routines.checking import Checking
+from wakeful.routines.compiling import Compiler
 from wakeful.routines.execution import Runs
+from wakeful.routines.hearings import Hearings
 from wakeful.routines.intake import take_events
 from wakeful.routines.sites import SiteAccess
 from wakeful.routines.sweep import keep_sweeping, wake_what_is_due
@@ -27,6 +34,11 @@ from wakeful.web.addresses import Addresses, local_url
 from wakeful.web.application import build_application
 from wakeful.web.receiver import build_receiver
 from wakeful.web.services import Services
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+    from wakeful.models.judge import Judge
 
 
 @asynccontextmanager
@@ -46,21 +58,40 @@ async def running(
         token = settings.token or kept_secret(settings.data / TOKEN_FILE, new_secret())
         vault = Vault(settings.data)
 
+        model, judge = _models(settings)
         engines = open_engines(settings.database_url, settings.data)
         db = Database(engines, clock)
         parts.callback(db.close)
         db.open()
-        worker = _worker(db, engines, settings.model, SiteAccess(vault, settings.allow_private))
-        if settings.model:
+        if model:
             await db.write(stop_asking_for_a_model)
         if first:
             await db.write(first)
+
+        worker = _worker(db, engines, model, SiteAccess(vault, settings.allow_private))
+        asking = Asking(db, judge, settings.judge_seconds)
+        hearings = Hearings(db, asking)
+
+        async def wake() -> None:
+            await wake_what_is_due(db)
+            await hearings.sweep()
+
         await parts.enter_async_context(worker.working())
-        await parts.enter_async_context(_sweeping(partial(wake_what_is_due, db), every=0.25))
+        await parts.enter_async_context(hearings.open())
+        await parts.enter_async_context(_sweeping(wake, every=0.25))
         await parts.enter_async_context(_sweeping(worker.sweep, every=2))
+        await parts.enter_async_context(_sweeping(partial(_keep_claim, db), every=1))
 
         services = Services(
-            db, worker, vault, addresses, digest(token), GroupCommit(db, take_events), settings.model
+            db=db,
+            worker=worker,
+            vault=vault,
+            addresses=addresses,
+            token_digest=digest(token),
+            intake=GroupCommit(db, take_events),
+            compiler=Compiler(db, model, settings.compile_seconds),
+            asking=asking,
+            model_name=settings.model,
         )
         await parts.enter_async_context(listening(build_receiver(db), hook_port))
         await parts.enter_async_context(listening(build_application(services), app_port))
@@ -70,16 +101,36 @@ async def running(
         yield services
 
 
-def _worker(db: Database, engines: Engines, model_name: str | None, access: SiteAccess) -> Worker:
+def _models(settings: Settings) -> "tuple[Model | None, Judge | None]":
+    """pydantic-ai and DBOS take a second and 70 MB to import, which a server with no model is spared."""
+    if not (settings.model or settings.judge):
+        return None, None
+    from wakeful.models.judge import open_judge
+    from wakeful.models.providers import open_model
+
+    return open_model(settings.model) if settings.model else None, open_judge(settings)
+
+
+def _worker(db: Database, engines: Engines, model: "Model | None", access: SiteAccess) -> Worker:
     patient = db.patient()
     mind = workflows = None
-    if model_name:
+    if model:
         from wakeful.chats.mind import Mind
         from wakeful.store.durable import Workflows
 
-        mind, workflows = Mind(patient, model_name), Workflows(engines.writer)
+        mind, workflows = Mind(patient, model), Workflows(engines.writer)
     runs = Runs(patient, Checking(patient, access), mind, partial(tools_for, patient, access))
     return Worker(db, {"run": runs, "chat": Replies(patient, mind)}, workflows)
+
+
+async def _keep_claim(db: Database) -> None:
+    try:
+        await asyncio.to_thread(db.claim)
+    except Conflict:
+        logging.getLogger(__name__).error(
+            "Another Wakeful took the database while it restarted. This one stops."
+        )
+        signal.raise_signal(signal.SIGTERM)
 
 
 @asynccontextmanager

@@ -1,5 +1,8 @@
 """Errors that a person reads. Each message says what happened and what to do next."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class WakefulError(Exception):
     """Shown as it is, with no traceback."""
@@ -19,6 +22,15 @@ class Invalid(WakefulError, ValueError):
     def under(self, parent: str) -> "Invalid":
         """The same error, seen from the object that holds the faulty one at `parent`."""
         return Invalid(self.message, field=".".join(part for part in (parent, self.field) if part))
+
+
+@contextmanager
+def faults_under(parent: str) -> Iterator[None]:
+    """Whatever is found invalid inside is a part of the field `parent`."""
+    try:
+        yield
+    except Invalid as fault:
+        raise fault.under(parent) from None
 
 
 class Malformed(WakefulError):

@@ -16,6 +16,8 @@ from wakeful.errors import WakefulError
 def take_port(host: str, port: int, flag: str) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (UnicodeError, TypeError):
+        raise WakefulError(f"{host!r} is not a host name or an address. Check --host.") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise WakefulError(

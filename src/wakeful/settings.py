@@ -18,9 +18,18 @@ def _base_url(url: str) -> str:
         is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         is_web = False
-    if not is_web:
+    if "@" in url:
+        raise Invalid("The address cannot hold a user name or password.")
+    if not (is_web and url.isascii() and url.isprintable() and " " not in url):
         raise Invalid(f"{url!r} is not a web address. Write it like https://wakeful.example.com.")
     return url.rstrip("/")
+
+
+def _token(given: str) -> str:
+    token = given.strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise Invalid("A token is one line of ASCII letters, digits and signs.")
+    return token
 
 
 def _hosts(value: object) -> object:
@@ -39,7 +48,7 @@ class Settings(BaseSettings):
 
     data: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("wakeful", appauthor=False)
     database_url: str | None = Field(None, repr=False)
-    token: str | None = Field(None, repr=False)
+    token: Annotated[str, AfterValidator(_token)] | None = Field(None, repr=False)
     url: BaseUrl | None = None
     public_url: BaseUrl | None = None
     hook_url: BaseUrl | None = None

@@ -118,6 +118,20 @@ def test_a_schedule_builds_no_backlog_of_waiting_runs(app, project, model):
     assert len(project.needs()) == 1
 
 
+def test_waiting_runs_of_checks_do_not_pile_up_but_those_with_a_payload_are_all_kept(
+    app, project, site, model
+):
+    del site.pages["/about"]
+    model.will(lambda _: calls("save_state", note="Hm."))
+    routine = project.routine(
+        checks=["broken-links"], instructions="Note.", permissions={"save_state": "ask"}
+    )
+    app.wait_for(routine.hook().send(json={"order": 17}).json(), "waiting")
+    for _ in range(2):
+        app.wait_for(routine.start(), "waiting")
+    assert [run["state"] for run in routine.runs()] == ["waiting", "cancelled", "waiting"]
+
+
 def test_a_run_that_a_stop_interrupts_resumes_at_its_last_finished_step(app, project, site, model):
     del site.pages["/about"]
     model.will(calls("fetch_page", url="/prices"), cut := Held(reports("Lost.")), reports("Resumed."))

@@ -99,6 +99,9 @@ def test_a_port_in_use_is_named(tmp_path, flag):
         (["--database-url", "mysql://x"], ["not a PostgreSQL address"]),
         (["--model", "nobody:nothing"], ["WAKEFUL_MODEL", "nobody"]),
         (["--model", "anthropic:claude-sonnet-4-5"], ["ANTHROPIC_API_KEY"]),
+        (["--database-url", "postgresql://127.0.0.1/x?colour=red"], ["colour"]),
+        (["--token", "caf\u00e9"], ["--token"]),
+        (["--host", "\u00e9..b"], ["--host"]),
         (["--data", "/dev/null/data"], ["data folder"]),
     ],
 )

@@ -47,6 +47,7 @@ def test_several_changes_to_one_entry_are_one_item_with_its_whole_state(app, pro
 def test_a_rule_sees_the_entrys_current_value_on_main(project):
     routine = project.routine(event=on(CHANGE, where=[equals("entry.featured", True)]))
     entry = {"contentType": "post", "entryId": "1"}
+    project.emit(CHANGE, **entry, entry={"featured": False}, at="2099-01-01T00:00:00Z")
     project.emit(CHANGE, **entry, entry={"featured": True})
     project.emit(CHANGE, **entry, entry={"featured": False}, branch="draft")
     project.emit(CHANGE, **entry, entry={"featured": False}, at="2001-01-01T00:00:00Z")
@@ -146,14 +147,6 @@ def test_a_paused_routine_gathers_nothing_and_replays_nothing_but_runs_by_hand(a
     app.later(minutes=5)
     assert len(routine.runs()) == 1
     assert [project.trace(event)[routine.id]["verdict"] for event in (before, during)] == ["paused"] * 2
-
-
-def test_with_no_judge_an_item_is_unsure_and_the_run_is_told_to_check(project, model):
-    rule = {"version": 2, "when": [{"on": CHANGE, "judge": {"question": "Does it contain nuts?"}}]}
-    routine = project.routine(instructions="Warn me.", event={"rule": rule}, batchSeconds=0)
-    project.emit(CHANGE, contentType="recipe")
-    assert [item["verdict"] for item in routine.items(routine.ended(1)[0])] == ["unsure"]
-    assert "Does it contain nuts?" in model.requests[0].text
 
 
 def test_a_run_is_shown_fifty_items_and_can_page_through_the_rest(app, project, model):

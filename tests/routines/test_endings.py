@@ -110,6 +110,18 @@ def test_the_projects_budget_holds_every_routine_that_needs_the_model_and_no_oth
     assert app.wait_for(held)["state"] == "completed"
 
 
+def test_deleting_a_routine_gives_no_budget_back(app, project, model):
+    app.patch(project.path, dailyBudget=0.001)
+    spender = project.routine(instructions="Look.")
+    spender.run()
+    app.call("DELETE", spender.path)
+    routine = project.routine(instructions="Look.")
+    held = routine.hook().send(json={"order": 17}).json()
+    assert "budget" in eventually(lambda: routine.runs()[0]["note"])
+    routine.change(instructions="")
+    assert "order" in app.wait_for(held)["report"]
+
+
 def test_while_the_machine_is_offline_a_run_waits_and_nothing_fails(app, project, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("wakeful.fetch.network.is_cut_off_from", lambda _: True)

@@ -63,6 +63,20 @@ def test_refused_deliveries_are_logged_and_can_be_sent_again(app, project):
     assert results == ["refused"] * 3 + ["accepted"] * 2 + ["refused", "duplicate", "accepted"]
 
 
+def test_pausing_keeps_queued_deliveries_back_until_the_routine_is_turned_on(app, project, model):
+    model.will(first := Held(calls("quiet")), calls("quiet"))
+    routine = project.routine(instructions="Look.")
+    hook = routine.hook()
+    live, *_ = (hook.send().json() for _ in range(3))
+    routine.change(paused=True)
+    first.release.set()
+    app.wait_for(live)
+    routine.run()
+    assert [run["state"] for run in routine.runs()] == ["completed", "queued", "queued", "completed"]
+    routine.change(paused=False)
+    routine.ended(4)
+
+
 def test_past_the_backlog_limit_a_hook_answers_429(project, model, monkeypatch):
     monkeypatch.setattr("wakeful.routines.runs.BACKLOG", 2)
     model.will(busy := Held(calls("quiet")))

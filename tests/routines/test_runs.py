@@ -3,7 +3,7 @@
 import pytest
 
 from tests.api import on
-from tests.model import TOKENS_IN, TOKENS_OUT, Refusal, calls, reports, says
+from tests.model import TOKENS_IN, TOKENS_OUT, Held, Refusal, calls, reports, says
 from tests.sites import Reply, link, page
 
 LINKS = ["broken-links"]
@@ -147,6 +147,8 @@ def test_a_site_login_is_sent_to_the_site_and_never_shown(app, project, site):
     assert "/gone" in project.routine(checks=LINKS).run()["report"]
     assert site.requests[-1].headers["Authorization"] == "Basic YW5hOm9wZW4gc2VzYW1l"
     assert "sesame" not in app.http.get(project.path).text
+    assert app.patch(project.path, siteUrl=site.at("/shop/"))["hasSiteLogin"]
+    assert not app.patch(project.path, siteUrl="https://elsewhere.example")["hasSiteLogin"]
 
 
 def test_an_answer_in_plain_words_is_a_report(project, model):
@@ -157,6 +159,31 @@ def test_an_answer_in_plain_words_is_a_report(project, model):
 def test_a_run_cannot_be_quiet_and_say_something(project, model):
     model.will(calls("quiet", report="The shop is on fire."), reports("The shop is on fire."))
     assert project.routine(instructions="Look.").run()["outcome"] == "reported"
+
+
+def test_a_report_wins_over_a_quiet_in_the_same_answer_and_a_blank_answer_is_asked_again(project, model):
+    model.will(says("  "), {"tool_calls": calls("quiet")["tool_calls"] + reports("On fire.")["tool_calls"]})
+    assert project.routine(instructions="Look.").run()["report"] == "On fire."
+
+
+def test_a_huge_batch_or_payload_makes_a_report_of_bounded_size(app, project):
+    routine = project.routine(event=on("form.submitted"))
+    for _ in range(20):
+        project.emit("form.submitted", answers={f"field{number}": "word " * 400 for number in range(5)})
+    app.later(minutes=1)
+    nested = routine.hook().run(
+        content="[" * 100 + "1," * 50_000 + "1" + "]" * 100, headers={"Content-Type": "application/json"}
+    )
+    assert all(len(run["report"]) < 40_000 for run in routine.ended(2))
+    assert len(app.http.get(f"{app.url}/runs/{nested['id']}").text) < 200_000
+
+
+def test_a_slow_site_holds_up_no_other_projects_crawl(app, project, site):
+    site.pages["/prices"] = slow = Held("Cheap")
+    for _ in range(2):
+        project.routine(checks=LINKS).start()
+    assert app.project(siteUrl=site.at("/about/")).routine(checks=LINKS).run()["state"] == "completed"
+    slow.release.set()
 
 
 def test_outside_text_is_fenced_with_a_marker_that_differs_for_each_run(project, model):

@@ -41,7 +41,6 @@ def test_a_schedule_gives_back_only_the_keys_of_its_form():
     [
         ({}, "", "either a cron line or one time"),
         ({"cron": "@daily", "timezone": "UTC", "at": "2030-01-01T00:00:00Z"}, "", "either"),
-        ({"text": "weekdays at 8"}, "text", '"cron": "0 8'),
         ({"cron": "@daily"}, "timezone", "needs its time zone"),
         ({"at": "2030-01-01T00:00:00"}, "at", "offset"),
         ({"at": "2030-01-01T00:00:00Z", "timezone": "UTC"}, "timezone", "own offset"),

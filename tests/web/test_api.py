@@ -134,6 +134,7 @@ def test_openapi_describes_the_api_and_every_reference_in_it_resolves(app):
         ("Application/Vnd.Api+JSON; charset=utf-8", b"[1]", [1]),
         ("application/x-www-form-urlencoded", b'{"a": 1}', {"a": 1}),
         ("application/x-www-form-urlencoded", b"a=caf%C3%A9&b=1&b=2", {"a": "café", "b": ["1", "2"]}),
+        ("application/x-www-form-urlencoded", b"[INFO] deployed", "[INFO] deployed"),
         ("text/plain", "{café}".encode(), "{café}"),
         ("text/plain; charset=latin-1", "café".encode("latin-1"), "café"),
         ("application/json", b"\r\n", None),

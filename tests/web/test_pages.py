@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.api import on
 from tests.model import calls, reports, says
 from tests.routines.test_endings import DECISION
+from tests.routines.test_hearings import NUTS, asks
 
 HOSTILE = "<img src=x onerror=alert(1)>**{{7*7}}**" + "w" * 150
 
@@ -66,6 +67,7 @@ def test_a_routine_is_made_and_given_every_wake_up_from_its_page(app, project, p
     expect(page.get_by_role("button", name="Turn on")).to_be_visible()
 
     page.get_by_text("Edit the trigger").click()
+    page.get_by_text("Rule editor").click()
     page.get_by_label("Rule").fill('{"version": 1, "when": [{"on": "site.dwn"}]}')
     page.get_by_role("button", name="Save the trigger").click()
     expect(page.get_by_role("alert")).to_contain_text("site.down")
@@ -74,6 +76,9 @@ def test_a_routine_is_made_and_given_every_wake_up_from_its_page(app, project, p
     expect(page.locator("#event")).to_contain_text("Runs when the site goes down.")
 
     page.get_by_text("Edit the schedule").click()
+    page.get_by_label("Days and times").fill("every day at 9pm")
+    expect(page.locator(".schedule .reading")).to_contain_text("Tue 8 Jan 21:00")
+    page.get_by_label("Days of the week").check()
     for day in "Sat", "Sun":
         page.get_by_label(day, exact=True).uncheck()
     page.get_by_role("button", name="Save the schedule").click()
@@ -124,7 +129,7 @@ def test_hostile_text_stays_text_and_every_page_fits_a_phone(app, page):
     app.post(f"{project.agent}/messages", text=HOSTILE)
 
     page.set_viewport_size({"width": 390, "height": 800})
-    paths = [project.path, project.agent, f"{project.agent}/routines", routine.path]
+    paths = [project.path, f"{project.path}/events", project.agent, f"{project.agent}/routines", routine.path]
     for path in paths + [f"/runs/{run['id']}" for run in runs]:
         page.goto(path)
         expect(page.locator("main")).to_contain_text(HOSTILE)
@@ -135,3 +140,37 @@ def test_hostile_text_stays_text_and_every_page_fits_a_phone(app, page):
     expect(page.get_by_role("link", name="Add a site")).to_be_hidden()
     page.get_by_role("button", name="Projects and agents").click()
     expect(page.get_by_role("link", name="Add a site")).to_be_visible()
+
+
+def test_a_trigger_is_explained_as_it_is_typed_back_tested_saved_and_traced(app, project, page):
+    for form in "contact", "newsletter", "contact":
+        project.emit("form.submitted", formId=form)
+        app.later(minutes=5)
+    routine = project.routine(name="Leads", batchSeconds=0)
+    page.goto(routine.path)
+    page.get_by_text("Edit the trigger").click()
+    words, reading = page.get_by_label("When should it run?"), page.locator("[data-shape=trigger] .reading")
+    words.fill("when traffic drops")
+    expect(reading).to_contain_text("schedule")
+    words.fill("if someone submits the contact form")
+    expect(reading).to_have_text("Runs when the contact form is submitted.")
+    page.get_by_role("button", name="Back-test").click()
+    expect(page.locator(".backtest")).to_contain_text("It would have started 2 runs. 2 events of 3")
+    page.get_by_role("button", name="Save the trigger").click()
+    expect(page.locator("#event")).to_contain_text("“if someone submits the contact form”")
+    assert app.all(f"{project.path}/triggers/refusals") == routine.runs() == []
+
+    page.get_by_role("link", name="Events").click()
+    project.emit("form.submitted", formId="newsletter")
+    page.get_by_text("Woke nothing").click()
+    expect(page.locator(".trace")).to_contain_text("is “newsletter”, but must be “contact”")
+
+
+def test_the_judges_answer_is_marked_from_the_receipt(app, judge, project, page):
+    routine = project.routine(event=asks(NUTS), batchSeconds=0)
+    project.emit("content.changed", entry={"title": "Soup"})
+    page.goto(f"/runs/{routine.ended(1)[0]['id']}")
+    expect(page.locator(".answer")).to_contain_text("90% yes")
+    page.get_by_role("button", name="Wrong").click()
+    expect(page.locator(".answer")).to_contain_text("Marked: wrong.")
+    assert app.all(f"{project.path}/judge/scores")[0]["score"]["no"] == 1

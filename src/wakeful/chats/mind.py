@@ -15,6 +15,7 @@ from pydantic_ai import (
     ModelMessagesTypeAdapter,
     ModelRequest,
     ModelResponse,
+    ModelRetry,
     RunContext,
     TextOutput,
     TextPart,
@@ -26,6 +27,7 @@ from pydantic_ai import (
 )
 from pydantic_ai.capabilities import AbstractCapability, RetryOnModelErrors
 from pydantic_ai.durable_exec.dbos import DBOSDurability
+from pydantic_ai.models import Model
 from pydantic_ai.toolsets import DynamicToolset
 from pydantic_ai.usage import RunUsage, UsageLimits
 
@@ -33,25 +35,37 @@ from wakeful.chats.briefs import Brief, Line
 from wakeful.chats.live import Held, NeedsApproval, ToolCall
 from wakeful.chats.outcomes import Decision, Outcome, Quiet, Report
 from wakeful.chats.permissions import Tool
-from wakeful.chats.prompts import fenced
 from wakeful.chats.steps import Step, record_step
 from wakeful.chats.transcripts import Transcript, load_transcript
 from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
 from wakeful.fetch.network import is_cut_off_from
-from wakeful.models.providers import failure_in_words, open_model
+from wakeful.models.fences import fenced
+from wakeful.models.providers import failure_in_words
+from wakeful.projects.secrets import digest
 from wakeful.store.database import Database
 
 
 def _plain_answer(text: str) -> Report:
     """A model that answers in words has something to say. Telling it costs less than losing it."""
+    if not text.strip():
+        raise ModelRetry("End by calling `report`, `decision` or `quiet`.")
     return Report(report=text)
+
+
+def _quiet(ctx: RunContext[Any]) -> Quiet:
+    """End the run and tell nobody. Only when nothing is worth a person's attention."""
+    # Given arguments, or beside a report, this call is refused, so what the model had to say is not lost.
+    response = next(message for message in reversed(ctx.messages) if isinstance(message, ModelResponse))
+    if {call.tool_name for call in response.tool_calls} & {"report", "decision"}:
+        raise ModelRetry("A run that has something to tell is not quiet.")
+    return Quiet()
 
 
 _OUTCOMES = [
     ToolOutput(Report, name="report"),
     ToolOutput(Decision, name="decision"),
-    ToolOutput(Quiet, name="quiet"),
+    ToolOutput(_quiet, name="quiet"),
     TextOutput(_plain_answer),
     DeferredToolRequests,
 ]
@@ -64,9 +78,9 @@ class _Job:
 
 
 class Mind:
-    def __init__(self, db: Database, model_name: str) -> None:
+    def __init__(self, db: Database, model: Model) -> None:
         self._db = db
-        self._model = open_model(model_name)
+        self._model = model
         # Tools of a dynamic toolset become durable steps. Plain tools would run again after a crash.
         self._agent = Agent(
             self._model,
@@ -217,7 +231,7 @@ class _StepRecorder(AbstractCapability[_Job]):
             started_at=started_at,
             ended_at=self.db.clock(),
         )
-        await self._record(ctx, f"tool/{call.tool_call_id}", step)
+        await self._record(ctx, f"tool/{digest(call.tool_call_id)}", step)
         return answer
 
     async def _record(self, ctx: RunContext[_Job], key: str, step: Step) -> None:

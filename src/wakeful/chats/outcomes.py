@@ -1,4 +1,4 @@
-"""How a run ends. The model is shown these classes, so their words are part of the prompt."""
+"""How a run ends. The model is shown `Report` and `Decision`, so their words are prompt."""
 
 from typing import Self
 
@@ -6,14 +6,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 
 class Quiet(BaseModel):
-    """End the run and tell nobody. Only when nothing is worth a person's attention."""
-
-    # A model that tries to say something here is sent back to choose again, so that it is not lost.
-    model_config = ConfigDict(extra="forbid")
+    """It has no room for a finding, so a run cannot be quiet and need a person at once."""
 
 
 class Report(BaseModel):
     """End the run with a report for the site's owner."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
 
     report: str = Field(min_length=1, description="Short Markdown, the most important thing first.")
 

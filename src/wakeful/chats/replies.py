@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 from wakeful.chats.briefs import Brief, Line
 from wakeful.chats.conclusions import Completion, Job
 from wakeful.chats.live import Limits, LiveTurn
-from wakeful.chats.messages import Message, get_message, list_messages, post
+from wakeful.chats.messages import Message, get_message, post
 from wakeful.chats.needs import ask_for_a_model
-from wakeful.chats.prompts import fenced, prompt
+from wakeful.chats.prompts import prompt
 from wakeful.chats.turns import Turn, open_turn
 from wakeful.errors import WakefulError
+from wakeful.models.fences import fenced
 from wakeful.projects.budgets import spent_budget
 from wakeful.prose import clipped, escaped
 from wakeful.store.database import Database
-from wakeful.store.paging import Paging
-from wakeful.store.tables import agents, turns
+from wakeful.store.tables import agents, messages, turns
 from wakeful.store.transactions import Reader, Transaction
 
 if TYPE_CHECKING:
     from wakeful.chats.mind import Mind
 
-CONTEXT_MESSAGES = 30
+CONTEXT_MESSAGES = 15
 REPORT_CHARACTERS = 6000
 
 
@@ -65,8 +65,12 @@ class Replies:
 
 
 def _brief(db: Reader, turn: Turn) -> Brief:
-    recent = list_messages(db, turn.agent_id, Paging(limit=CONTEXT_MESSAGES)).items
-    lines = [line for message in reversed(recent) if (line := _line(message, turn))]
+    latest = messages.select().where(messages.c.agent_id == turn.agent_id).order_by(messages.c.seq.desc())
+    # Each has its own share, so that a burst of reports cannot push the person's words out.
+    talk = messages.c.kind.in_(["person", "reply"])
+    shares = (latest.where(talk), latest.where(~talk, messages.c.kind != "quiet"))
+    rows = [row for share in shares for row in db.all(share.limit(CONTEXT_MESSAGES))]
+    lines = [_line(Message.of(row), turn) for row in sorted(rows, key=lambda row: row.seq)]
     if not lines or lines[-1].speaker == "agent":
         # The person wrote while the last answer was under way, so that answer stands after their words.
         lines.append(Line("user", "Answer my last message too."))
@@ -74,11 +78,9 @@ def _brief(db: Reader, turn: Turn) -> Brief:
     return Brief(f"{prompt('chat')}\n{starting_prompt}".strip(), lines, Limits())
 
 
-def _line(message: Message, turn: Turn) -> Line | None:
+def _line(message: Message, turn: Turn) -> Line:
     if message.kind in ("person", "reply"):
         return Line("user" if message.kind == "person" else "agent", message.text)
-    if message.kind == "quiet":
-        return None
     # A report quotes pages and payloads, so it is data here too.
     told = fenced(f"{message.title or ''}\n{clipped(message.text, REPORT_CHARACTERS)}", turn.fence)
     return Line("user", f"A {message.kind} from {message.created_at:%Y-%m-%d %H:%M} UTC:\n{told}")

@@ -5,6 +5,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from wakeful.chats.turns import Turn
+from wakeful.projects.budgets import charge
 from wakeful.prose import clipped
 from wakeful.shapes import Instant, Shape
 from wakeful.store.tables import steps, turns
@@ -41,6 +42,7 @@ def record_step(tx: Transaction, turn: Turn, key: str, step: Step) -> None:
             cost=turns.c.cost + step.cost,
         )
         tx.execute(totals.where(turns.c.id == turn.id))
+        charge(tx, turn.project_id, turn.thread_id if turn.kind == "run" else None, "turn", step.cost)
 
 
 def steps_of(db: Reader, turn_id: str) -> list[Step]:

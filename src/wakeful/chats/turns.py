@@ -24,6 +24,7 @@ _FLOOR_HOLDER = sa.select(turns.c.id).where(turns.c.floor == sa.bindparam("threa
 _OLDEST_QUEUED = (
     sa.select(turns.c.id)
     .where(turns.c.thread_id == sa.bindparam("thread_id"), turns.c.state == "queued")
+    .where(turns.c.parked == sa.false())
     .order_by(turns.c.seq)
     .limit(1)
 )
@@ -147,6 +148,21 @@ def hold_turn(tx: Transaction, turn: Turn, until: datetime, note: str) -> None:
     admit(tx, turn.project_id)
 
 
+def park_turns(
+    tx: Transaction, project_id: str, thread_id: str, which: sa.ColumnElement[bool], note: str
+) -> None:
+    """Keep some of a thread's queued turns back, and let its others pass."""
+    queued = turns.update().where(turns.c.thread_id == thread_id, turns.c.state == "queued", which)
+    tx.execute(queued.values(parked=True, floor=None, held_until=None, note=note))
+    _fill_the_floor(tx, project_id, thread_id)
+
+
+def unpark_turns(tx: Transaction, project_id: str, thread_id: str) -> None:
+    parked = turns.update().where(turns.c.thread_id == thread_id, turns.c.state == "queued", turns.c.parked)
+    tx.execute(parked.values(parked=False, note=None))
+    _fill_the_floor(tx, project_id, thread_id)
+
+
 def release_holds(tx: Transaction, project_id: str) -> None:
     """Let held turns try again now, because what held them may have changed."""
     _release(tx, project_id, turns.c.held_until.is_not(None))
@@ -189,8 +205,12 @@ def _admit(tx: Transaction, project_id: str) -> None:
 
 
 def _pass_the_floor(tx: Transaction, turn: Turn) -> None:
-    if turn.floor is None:
-        return
-    if next_id := tx.scalar(_OLDEST_QUEUED, thread_id=turn.thread_id):
-        tx.update(turns, next_id, floor=turn.thread_id)
-    admit(tx, turn.project_id)
+    if turn.floor is not None:
+        _fill_the_floor(tx, turn.project_id, turn.thread_id)
+
+
+def _fill_the_floor(tx: Transaction, project_id: str, thread_id: str) -> None:
+    is_free = tx.first(_FLOOR_HOLDER, thread_id=thread_id) is None
+    if is_free and (next_id := tx.scalar(_OLDEST_QUEUED, thread_id=thread_id)):
+        tx.update(turns, next_id, floor=thread_id)
+    admit(tx, project_id)

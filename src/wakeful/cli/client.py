@@ -1,6 +1,7 @@
 """How commands call a running server."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.client import HTTPException
 from typing import Any, Self
@@ -22,7 +23,9 @@ class Client:
     @classmethod
     def find(cls, settings: Settings) -> Self:
         note = settings.data / SERVER_FILE
-        local = json.loads(note.read_text()) if note.is_file() else {}
+        local = {}
+        with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+            local = json.loads(note.read_text())
         url = settings.url or local.get("url")
         if url is None:
             raise WakefulError(

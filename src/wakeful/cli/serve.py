@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from wakeful.cli.options import Data
-from wakeful.errors import Invalid
+from wakeful.errors import faults_under
 
 if TYPE_CHECKING:
     from wakeful.settings import Settings
@@ -33,6 +33,11 @@ def serve(
         str | None, Option(metavar="HOSTS", help="Private hosts that may be fetched, comma-separated.")
     ] = None,
     model: Annotated[str | None, Option(help="A pydantic-ai model name, such as ollama:NAME.")] = None,
+    judge: Annotated[str | None, Option(help="The model that answers triggers' questions.")] = None,
+    judge_seconds: Annotated[float | None, Option(help="How long the judge may take. Default: 15.")] = None,
+    compile_seconds: Annotated[
+        float | None, Option(help="How long the model may take to read a trigger. Default: 20.")
+    ] = None,
 ) -> None:
     """Start the app, the hook receiver and the routines, and print a sign-in link."""
     import uvloop
@@ -51,11 +56,12 @@ def serve(
         hook_url=hook_url,
         allow_private=allow_private,
         model=model,
+        judge=judge,
+        judge_seconds=judge_seconds,
+        compile_seconds=compile_seconds,
     )
-    try:
+    with faults_under("--site"):
         address = None if site is None else site_url(site)
-    except Invalid as fault:
-        raise fault.under("--site") from None
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     uvloop.run(_serve(settings, address))
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from wakeful.store.tables import projects, steps, turns
-from wakeful.store.transactions import Reader
+from wakeful.store.tables import charges, projects, routines
+from wakeful.store.transactions import Reader, Transaction
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,21 @@ class SpentBudget:
         return f"The {self.owner}'s daily budget of ${self.dollars:,.2f} is spent."
 
 
+def charge(
+    tx: Transaction,
+    project_id: str,
+    routine_id: str | None,
+    purpose: Literal["turn", "judge", "compile"],
+    cost: float,
+) -> None:
+    """Count a call of a model. Its routine may have been deleted meanwhile."""
+    tx.lock_project(project_id)
+    routine_id = tx.scalar(sa.select(routines.c.id).where(routines.c.id == routine_id))
+    tx.insert(
+        charges, project_id=project_id, routine_id=routine_id, purpose=purpose, cost=cost, charged_at=tx.now
+    )
+
+
 def spent_budget(
     db: Reader, project_id: str, routine_id: str | None = None, routine_budget: float = 0
 ) -> SpentBudget | None:
@@ -28,13 +44,11 @@ def spent_budget(
     zone = ZoneInfo(project.timezone)
     today = db.now.astimezone(zone).date()
     start, end = (datetime.combine(day, time(), zone) for day in (today, today + timedelta(days=1)))
-    spending = (
-        sa.select(sa.func.coalesce(sa.func.sum(steps.c.cost), 0))
-        .join_from(steps, turns)
-        .where(steps.c.ended_at >= start, turns.c.project_id == project_id)
+    spent = sa.select(sa.func.coalesce(sa.func.sum(charges.c.cost), 0)).where(
+        charges.c.project_id == project_id, charges.c.charged_at >= start
     )
-    if db.scalar(spending) >= project.daily_budget:
+    if db.scalar(spent) >= project.daily_budget:
         return SpentBudget("project", project.daily_budget, end)
-    if routine_id and db.scalar(spending.where(turns.c.thread_id == routine_id)) >= routine_budget:
+    if routine_id and db.scalar(spent.where(charges.c.routine_id == routine_id)) >= routine_budget:
         return SpentBudget("routine", routine_budget, end)
     return None

@@ -5,15 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import sqlalchemy as sa
-
 from wakeful.store.tables import entries
 from wakeful.store.transactions import Reader, Transaction
-
-_LOAD = entries.select().where(
-    entries.c.project_id == sa.bindparam("project_id"),
-    entries.c.key.in_(sa.bindparam("keys", expanding=True)),
-)
 
 
 @dataclass(frozen=True)
@@ -23,7 +16,9 @@ class Entry:
 
 
 def load_entries(db: Reader, project_id: str, keys: Collection[str]) -> dict[str, Entry]:
-    rows = db.all(_LOAD, project_id=project_id, keys=list(keys)) if keys else ()
+    if not keys:
+        return {}
+    rows = db.all_in(entries.select().where(entries.c.project_id == project_id), entries.c.key, list(keys))
     return {row.key: Entry(row.fields, row.changed_at) for row in rows}
 
 

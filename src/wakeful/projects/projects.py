@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from wakeful.fetch.urls import site_url
+from wakeful.fetch.urls import origin_of, site_url
 from wakeful.projects.secrets import Vault
 from wakeful.shapes import Dollars, Instant, Name, Shape
 from wakeful.store.paging import Page, Paging, page_of
@@ -64,7 +64,12 @@ def create_project(tx: Transaction, fields: ProjectFields) -> str:
 
 def change_project(tx: Transaction, project_id: str, patch: dict[str, object]) -> None:
     tx.lock_project(project_id)
-    tx.update(projects, project_id, **_columns(ProjectFields.of(tx.get(projects, project_id)).patched(patch)))
+    old = ProjectFields.of(tx.get(projects, project_id))
+    new = old.patched(patch)
+    tx.update(projects, project_id, **_columns(new))
+    if old.site_url and origin_of(old.site_url) != origin_of(new.site_url or ""):
+        # The login was given for the old site alone.
+        tx.update(projects, project_id, sealed_site_login=None)
 
 
 def set_site_login(tx: Transaction, vault: Vault, project_id: str, login: SiteLogin | None) -> None:

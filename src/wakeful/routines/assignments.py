@@ -11,7 +11,7 @@ from wakeful.chats.permissions import Permissions
 from wakeful.chats.turns import Turn
 from wakeful.routines.inventory import routine_names
 from wakeful.routines.items import SHOWN_IN_FULL, Item, list_items
-from wakeful.routines.runs import Wake
+from wakeful.routines.runs import Wake, brings_something
 from wakeful.store.paging import Paging
 from wakeful.store.tables import agents, projects, routines, runs
 from wakeful.store.transactions import Reader
@@ -57,10 +57,7 @@ class Assignment:
 
     @property
     def brings_something(self) -> bool:
-        """A publish only tells the checks to look again. Other events and payloads are news themselves."""
-        return self.payload not in (None, {}, []) or bool(
-            set(self.wake.event_kinds or ()) - {"site.published"}
-        )
+        return brings_something(self.wake, self.payload)
 
 
 def load_assignment(db: Reader, turn: Turn) -> Assignment:

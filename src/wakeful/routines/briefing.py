@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo
 
 from wakeful.chats.briefs import Brief, Line
 from wakeful.chats.permissions import Tool, permission_for
-from wakeful.chats.prompts import fenced, prompt
+from wakeful.chats.prompts import prompt
 from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference
+from wakeful.models.fences import fenced
 from wakeful.prose import clipped, counted
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.items import Item
@@ -66,7 +67,7 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
         late = " This run is late, because Wakeful was off then." if wake.late else ""
         yield f"The schedule was due at {_local(wake.due_at, assignment)}.{late}"
     if assignment.payload is not None:
-        payload = clipped(payload_text(assignment.payload), PAYLOAD_CHARACTERS)
+        payload = payload_text(assignment.payload, PAYLOAD_CHARACTERS)
         yield f"A webhook sent this:\n{fenced(payload, fence)}"
     if assignment.items:
         yield f"What happened:\n{fenced(items_text(assignment.items, assignment.routine_names), fence)}"

@@ -1,8 +1,9 @@
 """The first step of a run: its checks, compared with the routine's last snapshot."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 
 from wakeful.chats.live import LiveTurn
@@ -26,6 +27,7 @@ class Checking:
         self._db = db
         self._access = access
         self._crawls = asyncio.Semaphore(CRAWLS_AT_ONCE)
+        self._sites: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def find(self, live: LiveTurn, checks: Sequence[str]) -> Difference:
         """A run that resumes gets what it found before, and does not crawl again."""
@@ -43,12 +45,12 @@ class Checking:
 
     @asynccontextmanager
     async def _a_crawl(self, live: LiveTurn) -> AsyncIterator[None]:
-        with live.off_the_clock():
-            await self._crawls.acquire()
-        try:
+        """A project has one at a time, so that a slow site leaves room for the others."""
+        async with AsyncExitStack() as held:
+            with live.off_the_clock():
+                await held.enter_async_context(self._sites[live.turn.project_id])
+                await held.enter_async_context(self._crawls)
             yield
-        finally:
-            self._crawls.release()
 
     @asynccontextmanager
     async def _showing_progress(self, turn: Turn) -> AsyncIterator["_Progress"]:

@@ -15,9 +15,9 @@ from wakeful.routines.batches import close_batch
 from wakeful.routines.inspections import forget_snapshot, move_snapshot_on
 from wakeful.routines.intake import take_events
 from wakeful.routines.routines import change_routine
-from wakeful.routines.runs import Wake
+from wakeful.routines.runs import Wake, brings_something
 from wakeful.store.tables import routines, runs, turns
-from wakeful.store.transactions import Transaction
+from wakeful.store.transactions import Row, Transaction
 from wakeful.triggers.events import parse_event
 
 FAILURES_BEFORE_PAUSE = 5
@@ -61,14 +61,21 @@ def cancelled(tx: Transaction, turn: Turn) -> None:
 
 
 def waiting(tx: Transaction, turn: Turn) -> None:
-    """The newest waiting run of a schedule stands for them all. Other runs each carry their own news."""
-    scheduled = sa.select(turns.c.id).join_from(turns, runs).where(runs.c.wake_kind == "schedule")
-    waiting_ids = tx.scalars(scheduled.where(turns.c.thread_id == turn.thread_id, turns.c.state == "waiting"))
-    for run_id in set(waiting_ids) - {turn.id} if turn.id in waiting_ids else ():
+    """Of the waiting runs that would do the same work, the newest stands for them all."""
+    query = sa.select(turns.c.id, *runs.c["wake", "payload", "checks"]).join_from(turns, runs)
+    rows = tx.all(
+        query.where(turns.c.thread_id == turn.thread_id, turns.c.state == "waiting").order_by(turns.c.seq)
+    )
+    for run_id in [row.id for row in rows if _only_repeats_the_routine(row)][:-1]:
         end_turn(tx, get_turn(tx, run_id), "cancelled", note="A later run took its place.")
         withdraw_approvals(tx, run_id)
         forget_snapshot(tx, run_id)
     close_batch(tx, turn.thread_id)
+
+
+def _only_repeats_the_routine(run: Row) -> bool:
+    wake = Wake.parse(run.wake)
+    return wake.kind == "schedule" or (bool(run.checks) and not brings_something(wake, run.payload))
 
 
 def _tell_the_chat(tx: Transaction, turn: Turn, title: str, outcome: Outcome) -> str:

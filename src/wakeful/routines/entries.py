@@ -26,9 +26,10 @@ def apply_to_entries(tx: Transaction, project_id: str, arrived: Sequence[Event])
             # A new entry may take the id of one that was deleted, but not its fields.
             is_new = event.fields.get("action") == "created"
             event = apply_change(event, before.fields if before and not is_new else None)
-            # An event that was delivered late must not undo a newer one.
+            # An event that was delivered late must not undo a newer one, nor a fast clock outrank later ones.
+            at = min(event.at, tx.now)
             if "entry" in event.fields and (before is None or before.changed_at <= event.at):
-                known[key] = changed[key] = Entry(event.fields["entry"], event.at)
+                known[key] = changed[key] = Entry(event.fields["entry"], at)
             elif before:
                 event = _with_entry(event, before)
         whole.append(event)

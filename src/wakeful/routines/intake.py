@@ -8,11 +8,11 @@ import sqlalchemy as sa
 from wakeful.routines.batches import gather
 from wakeful.routines.entries import apply_to_entries, stored_key
 from wakeful.routines.inventory import learn
+from wakeful.routines.traces import match_line, trace_line
 from wakeful.store.tables import events, listeners, projects, routines, traces
-from wakeful.store.transactions import Row, Transaction
+from wakeful.store.transactions import Transaction
 from wakeful.triggers.events import Event
 from wakeful.triggers.guards import held_by
-from wakeful.triggers.match import match
 from wakeful.triggers.rules import Rule
 
 _STORED = sa.select(events.c.id, events.c.seq).where(
@@ -40,13 +40,8 @@ def take_events(
             seen.add(event.id)
             fresh.append(event if event.branch else replace(event, branch=main_branch))
     fresh = apply_to_entries(tx, project_id, fresh)
-    tx.insert_all(
-        events,
-        [
-            {"project_id": project_id, "id": e.id, "kind": e.on, "body": e.to_json(), "received_at": tx.now}
-            for e in fresh
-        ],
-    )
+    arrival = {"project_id": project_id, "received_at": tx.now, "second_hop": second_hop}
+    tx.insert_all(events, [{"id": e.id, "kind": e.on, "body": e.to_json(), **arrival} for e in fresh])
     learn(tx, project_id, fresh)
     _tell_listeners(tx, project_id, fresh, main_branch, second_hop)
     return duplicates
@@ -73,28 +68,14 @@ def _tell_listeners(
         seq = seqs[event.id]
         item = stored_key(event) or str(seq)
         for routine, rule in listening[event.on]:
-            verdict, reason = _verdict(event, routine, rule, main_branch, second_hop)
-            is_match = verdict in ("matched", "unsure")
-            if is_match:
+            if routine.paused:
+                line = trace_line("paused", "The routine is paused.")
+            elif guard := held_by(
+                event, routine_id=routine.id, main_branch=main_branch, second_hop=second_hop
+            ):
+                line = trace_line("held", guard)
+            elif (line := match_line(rule, event, item))["item"]:
                 woken[routine.id] = routine
-            lines.append(
-                {
-                    "event_seq": seq,
-                    "routine_id": routine.id,
-                    "verdict": verdict,
-                    "reason": reason,
-                    "revision": routine.revision,
-                    "item": item if is_match else None,
-                }
-            )
+            lines.append({"event_seq": seq, "routine_id": routine.id, "revision": routine.revision, **line})
     tx.insert_all(traces, lines)
     gather(tx, list(woken.values()))
-
-
-def _verdict(event: Event, routine: Row, rule: Rule, main_branch: str, second_hop: bool) -> tuple[str, str]:
-    if routine.paused:
-        return "paused", "The routine is paused."
-    if guard := held_by(event, routine_id=routine.id, main_branch=main_branch, second_hop=second_hop):
-        return "held", guard
-    result = match(rule, event)
-    return result.verdict, result.reason

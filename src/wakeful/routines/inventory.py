@@ -1,13 +1,15 @@
 """What a project is known to have: learned from its events, or declared."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import sqlalchemy as sa
 
 from wakeful.store.tables import inventory, projects, routines
-from wakeful.store.transactions import Reader, Transaction
+from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.events import Event
-from wakeful.triggers.inventory import DeclaredInventory, Inventory, facts_of, learned_from
+from wakeful.triggers.inventory import DeclaredInventory, Inventory, facts_of, learned_from, unknown_names
+from wakeful.triggers.refusals import Refused
+from wakeful.triggers.rules import Rule
 
 
 def learn(tx: Transaction, project_id: str, events: Iterable[Event]) -> None:
@@ -21,15 +23,28 @@ def declare(tx: Transaction, project_id: str, declared: DeclaredInventory) -> No
     _add(tx, project_id, facts_of(declared), declared=True)
 
 
-def load_inventory(db: Reader, project_id: str, *, only_complete_parts: bool = False) -> Inventory:
-    """A part that was only learned is not complete: a form is unknown until somebody first submits it."""
+def load_inventory(db: Reader, project_id: str) -> Inventory:
+    return _inventory(db, project_id, _rows(db, project_id))
+
+
+def refuse_undeclared(db: Reader, project_id: str, rule: Rule) -> None:
+    """A rule is held only to the parts that were declared: a form is not learned until its first answer."""
+    rows = _rows(db, project_id)
+    declared = {row.kind for row in rows if row.declared}
+    if faults := unknown_names(
+        rule, _inventory(db, project_id, [row for row in rows if row.kind in declared])
+    ):
+        raise Refused("routine_trigger_unknown_name", faults[0].message, field=faults[0].field).under("rule")
+
+
+def _rows(db: Reader, project_id: str) -> Sequence[Row]:
     db.get(projects, project_id)
-    rows = db.all(inventory.select().where(inventory.c.project_id == project_id).order_by(inventory.c.seq))
-    kinds = {row.kind for row in rows if row.declared or not only_complete_parts}
-    return Inventory.from_facts(
-        [(row.kind, row.name, row.field) for row in rows if row.kind in kinds],
-        routines=routine_names(db, project_id),
-    )
+    return db.all(inventory.select().where(inventory.c.project_id == project_id))
+
+
+def _inventory(db: Reader, project_id: str, rows: Sequence[Row]) -> Inventory:
+    facts = [(row.kind, row.name, row.field) for row in rows]
+    return Inventory.from_facts(facts, routines=routine_names(db, project_id))
 
 
 def routine_names(db: Reader, project_id: str) -> dict[str, str]:

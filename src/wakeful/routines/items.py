@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import sqlalchemy as sa
+from pydantic import Field
 
+from wakeful.routines.answers import Heard, load_heard
 from wakeful.routines.runs import Wake, run_row
 from wakeful.shapes import Shape
 from wakeful.store.paging import Page, Paging, page_of
@@ -20,6 +22,7 @@ class Item(Shape):
     event_ids: list[str]
     event: dict[str, Any]
     verdict: Literal["matched", "unsure"]
+    answers: list[Heard] = Field(description="The judge's.")
 
 
 def list_items(db: Reader, run_id: str, paging: Paging) -> Page[Item]:
@@ -34,16 +37,25 @@ def list_items(db: Reader, run_id: str, paging: Paging) -> Page[Item]:
     )
     page = page_of(db, latest.subquery().select(), paging, lambda row: str(row.item))
     matches: dict[str, list[Row]] = {item: [] for item in page.items}
-    query = sa.select(traces.c.item, traces.c.verdict, events.c.seq, events.c.body).join_from(traces, events)
+    query = sa.select(traces.c.item, traces.c.verdict, traces.c.heard, events.c.seq, events.c.body).join_from(
+        traces, events
+    )
     for row in sorted(db.all(query.where(batch, traces.c.item.in_(page.items))), key=lambda row: row.seq):
         matches[row.item].append(row)
-    return Page(items=[_item(rows) for rows in matches.values()], next=page.next)
+    answers = load_heard(db, [rows[-1].heard for rows in matches.values()])
+    return Page(items=list(map(_item, matches.values(), answers)), next=page.next)
 
 
-def _item(rows: Sequence[Row]) -> Item:
+def events_by_seq(db: Reader, seqs: Sequence[int]) -> dict[int, Event]:
+    query = sa.select(events.c.seq, events.c.body)
+    return {row.seq: Event.from_json(row.body) for row in db.all_in(query, events.c.seq, seqs)}
+
+
+def _item(rows: Sequence[Row], answers: list[Heard]) -> Item:
     changes = [Event.from_json(row.body) for row in rows]
     return Item(
         event_ids=[event.id for event in changes],
         event=merge_item(changes).to_json(),
         verdict="matched" if any(row.verdict == "matched" for row in rows) else "unsure",
+        answers=answers,
     )

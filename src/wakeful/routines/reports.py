@@ -17,6 +17,9 @@ FIELDS_SHOWN = 30
 EVIDENCE_CHARACTERS = 300
 VALUE_CHARACTERS = 2000
 PAYLOAD_CHARACTERS = 10_000
+ITEMS_CHARACTERS = 20_000
+
+_INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
 
 
 def report_by_code(assignment: Assignment, found: Difference | None) -> str:
@@ -44,8 +47,14 @@ def tally(found: Difference) -> str:
     return f"{checked}. " + (f"Findings: {said}." if said else "No findings.")
 
 
-def payload_text(payload: object) -> str:
-    return payload if isinstance(payload, str) else json.dumps(payload, indent=2, ensure_ascii=False)
+def payload_text(payload: object, length: int) -> str:
+    """Indenting can make nested JSON a hundred times longer, so no more of it is written than is shown."""
+    text = ""
+    for piece in [payload] if isinstance(payload, str) else _INDENTED.iterencode(payload):
+        text += piece
+        if len(text) > length:
+            break
+    return clipped(text, length)
 
 
 def _findings(found: Difference) -> Iterator[str]:
@@ -79,13 +88,17 @@ def _pages(urls: Sequence[str]) -> str:
 
 
 def _what_woke_it(assignment: Assignment) -> Iterator[str]:
-    if assignment.items:
-        yield "\n".join(_item(item, assignment.routine_names) for item in assignment.items)
-    if earlier := assignment.item_count - len(assignment.items):
+    shown: list[str] = []
+    for item in reversed(assignment.items):
+        if sum(map(len, shown)) < ITEMS_CHARACTERS:
+            shown.insert(0, _item(item, assignment.routine_names))
+    if shown:
+        yield "\n".join(shown)
+    if earlier := assignment.item_count - len(shown):
         yield f"The receipt has {counted(earlier, 'earlier item')}."
     if assignment.payload is not None:
         yield "The hook was sent this:"
-        yield code_block(clipped(payload_text(assignment.payload), PAYLOAD_CHARACTERS))
+        yield code_block(payload_text(assignment.payload, PAYLOAD_CHARACTERS))
     elif assignment.wake.hook_id:
         yield "The hook was called, with no payload."
 

@@ -9,50 +9,37 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from wakeful.chats.live import Limits
 from wakeful.chats.permissions import Permissions
-from wakeful.chats.turns import admit, release_holds
+from wakeful.chats.turns import admit, park_turns, release_holds, unpark_turns
 from wakeful.checks.registry import known_checks
-from wakeful.errors import Conflict, Invalid
-from wakeful.routines.batches import discard_batch, retime_batch
-from wakeful.routines.inventory import load_inventory
+from wakeful.errors import Conflict, Invalid, faults_under
+from wakeful.routines.batches import BATCH_SECONDS, BatchSeconds, discard_batch, retime_batch
+from wakeful.routines.inventory import load_inventory, refuse_undeclared
 from wakeful.routines.schedules import Schedule
+from wakeful.routines.triggers import Trigger
 from wakeful.shapes import Dollars, Instant, Name, Prose, Shape
 from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import agents, hooks, listeners, routines, runs, turns
 from wakeful.store.transactions import Reader, Row, Transaction
-from wakeful.triggers.explain import explain
-from wakeful.triggers.inventory import unknown_names
-from wakeful.triggers.rules import Rule
+from wakeful.triggers.inventory import Inventory
 
 
-def _with_a_rule(trigger: object) -> object:
-    if isinstance(trigger, dict) and trigger.get("rule") is None:
-        raise Invalid(
-            "Words alone are not understood. Give the trigger as a rule, such as "
-            '{"rule": {"version": 1, "when": [{"on": "site.published"}]}}.'
-        )
-    return trigger
-
-
-class Trigger(Shape):
-    text: str | None = Field(None, max_length=2000, description="The person's own words.")
-    explanation: str = Field("", description="Built from the rule. One that is sent is ignored.")
-    rule: Rule
-
-
-class RoutineFields(Shape):
+class RoutineSettings(Shape):
     merged_fields = ("limits", "permissions")
 
     name: Name
     instructions: Annotated[Prose, BeforeValidator(lambda text: "" if text is None else text)] = ""
     checks: Annotated[list[str], Field(max_length=100), AfterValidator(known_checks)] = []
-    schedule: Schedule | None = None
-    event: Annotated[Trigger | None, BeforeValidator(_with_a_rule)] = None
-    batch_seconds: float = Field(60, ge=0, le=86_400)
+    batch_seconds: BatchSeconds = BATCH_SECONDS
     catch_up: bool = True
     paused: bool = False
     limits: Limits = Limits()
     daily_budget: Dollars = 2.0
     permissions: Permissions = {}
+
+
+class RoutineFields(RoutineSettings):
+    schedule: Schedule | None = None
+    event: Trigger | None = None
 
 
 class Routine(RoutineFields):
@@ -90,21 +77,30 @@ def change_routine(tx: Transaction, routine_id: str, patch: Mapping[str, Any]) -
     if new.event != old.event:
         _set_trigger(tx, row.project_id, routine_id, new.event)
         tx.update(routines, routine_id, revision=row.revision + 1)
-    if old.paused and not new.paused:
-        tx.update(routines, routine_id, failures=0)
     if new.paused or new.event is None:
         discard_batch(tx, routine_id, paused=new.paused)
     elif (new.event, new.batch_seconds) != (old.event, old.batch_seconds):
         retime_batch(tx, routine_id, new.batch_seconds)
-    if (new.instructions, new.checks) != (old.instructions, old.checks):
-        unstarted = sa.select(turns.c.id).where(
-            turns.c.thread_id == routine_id, turns.c.state == "queued", turns.c.segment == 0
-        )
-        current = runs.update().values(instructions=new.instructions, checks=new.checks)
-        tx.execute(current.where(runs.c.id.in_(unstarted)))
-    if new.daily_budget > old.daily_budget:
-        release_holds(tx, row.project_id)
+    _change_queued_runs(tx, row, old, new)
     return get_routine(tx, routine_id)
+
+
+def _change_queued_runs(tx: Transaction, row: Row, old: RoutineFields, new: RoutineFields) -> None:
+    queued = sa.select(turns.c.id).where(turns.c.thread_id == row.id, turns.c.state == "queued")
+    if new.checks != old.checks:
+        tx.execute(runs.update().where(runs.c.id.in_(queued.where(turns.c.segment == 0))), checks=new.checks)
+    if new.instructions != old.instructions:
+        unthought = runs.c.id.in_(queued.where(turns.c.model_calls == 0))
+        tx.execute(runs.update().where(unthought), instructions=new.instructions)
+    if new.instructions != old.instructions or new.daily_budget > old.daily_budget:
+        release_holds(tx, row.project_id)
+    if new.paused and not old.paused:
+        # They are kept, since a hook's sender was told that its delivery would run.
+        woke_by_itself = sa.exists().where(runs.c.id == turns.c.id, runs.c.wake_kind != "hand")
+        park_turns(tx, row.project_id, row.id, woke_by_itself, "It waits while the routine is paused.")
+    elif old.paused and not new.paused:
+        tx.update(routines, row.id, failures=0)
+        unpark_turns(tx, row.project_id, row.id)
 
 
 def delete_routine(tx: Transaction, routine_id: str) -> None:
@@ -132,7 +128,17 @@ def _routines(db: Reader, rows: Sequence[Row]) -> list[Routine]:
     hook_ids: dict[str, list[str]] = {row.id: [] for row in rows}
     for hook in db.all(hooks.select().where(hooks.c.routine_id.in_(hook_ids)).order_by(hooks.c.seq)):
         hook_ids[hook.routine_id].append(hook.id)
-    return [Routine.of(row, next_times=_next_times(row), hook_ids=hook_ids[row.id]) for row in rows]
+    # Explained at each reading, since names change and come to be seen.
+    inventory = load_inventory(db, rows[0].project_id) if any(row.event for row in rows) else Inventory()
+    return [
+        Routine.of(
+            row,
+            event=row.event and Trigger.parse(row.event).explained(inventory),
+            next_times=_next_times(row),
+            hook_ids=hook_ids[row.id],
+        )
+        for row in rows
+    ]
 
 
 def _next_times(row: Row) -> list[datetime]:
@@ -155,10 +161,9 @@ def _set_trigger(tx: Transaction, project_id: str, routine_id: str, trigger: Tri
     if trigger is None:
         tx.update(routines, routine_id, event=None)
         return
-    if faults := unknown_names(trigger.rule, load_inventory(tx, project_id, only_complete_parts=True)):
-        raise faults[0].under("event.rule")
-    explained = Trigger.of(trigger, explanation=explain(trigger.rule, load_inventory(tx, project_id)))
-    tx.update(routines, routine_id, event=explained.to_json())
+    with faults_under("event"):
+        refuse_undeclared(tx, project_id, trigger.rule)
+    tx.update(routines, routine_id, event=trigger.model_dump(mode="json", exclude={"explanation"}))
     tx.insert_all(
         listeners,
         [{"project_id": project_id, "kind": kind, "routine_id": routine_id} for kind in trigger.rule.kinds],

@@ -30,6 +30,11 @@ class Wake(Shape):
     again_of: str | None = when_set("The run whose items or payload this one takes up again.")
 
 
+def brings_something(wake: Wake, payload: object) -> bool:
+    """A publish only tells the checks to look again. Other events and payloads are news themselves."""
+    return payload not in (None, {}, []) or bool(set(wake.event_kinds or ()) - {"site.published"})
+
+
 class Run(Shape):
     id: str
     routine_id: str

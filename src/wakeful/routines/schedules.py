@@ -10,15 +10,19 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, model_validator
 
 from wakeful.errors import Invalid
-from wakeful.shapes import Instant, Shape
+from wakeful.shapes import Instant, Name, Shape
 from wakeful.triggers.cron import parse_cron
 from wakeful.triggers.cron_words import describe_cron
+from wakeful.triggers.schedule_words import parse_schedule
 from wakeful.zones import ZoneName
 
 GRACE = timedelta(seconds=10)
 """A due time that is older than this passed while the app was off."""
 
-_FORMS = 'Give {"cron": "0 8 * * 1-5", "timezone": "Europe/Paris"}, or {"at": "2030-01-31T09:00:00+01:00"}.'
+_FORMS = (
+    'Give {"text": "weekdays at 8"}, {"cron": "0 8 * * 1-5", "timezone": "Europe/Paris"}, '
+    'or {"at": "2030-01-31T09:00:00+01:00"}.'
+)
 _ONLY_IF_GIVEN = Field(exclude_if=lambda value: value is None)
 
 
@@ -27,19 +31,28 @@ def _cron_line(line: str) -> str:
     return line
 
 
-class Schedule(Shape):
-    """Either a cron line with the zone of its clock, or one instant."""
+class AskedSchedule(Shape):
+    """A schedule, or words for one. With both, the words are only its label."""
 
     cron: Annotated[Annotated[str, AfterValidator(_cron_line)] | None, _ONLY_IF_GIVEN] = None
     timezone: Annotated[ZoneName | None, _ONLY_IF_GIVEN] = None
     at: Annotated[Instant | None, _ONLY_IF_GIVEN] = None
+    text: Annotated[Name | None, _ONLY_IF_GIVEN] = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _not_in_words(cls, given: object) -> object:
-        if isinstance(given, dict) and "text" in given:
-            raise Invalid(f"A schedule cannot be given in words yet. {_FORMS}", field="text")
-        return given
+    def spelled_out(self, zone: str, now: datetime) -> "Schedule":
+        """Words are read in their own `timezone`, or else in `zone`."""
+        if self.text is None or self.cron or self.at:
+            return Schedule.parse(self.to_json())
+        try:
+            return Schedule.parse(
+                {**parse_schedule(self.text, self.timezone or zone, now), "text": self.text}
+            )
+        except Invalid as fault:
+            raise Invalid(fault.message, field="text") from None
+
+
+class Schedule(AskedSchedule):
+    """Either a cron line with the zone of its clock, or one instant."""
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:

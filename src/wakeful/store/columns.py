@@ -1,20 +1,25 @@
 """Column types that behave the same on SQLite and PostgreSQL."""
 
+import re
 import secrets
 from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
 
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
 
 class Text(sa.TypeDecorator[str]):
-    """Text. PostgreSQL cannot hold the NUL character, so both databases get its stand-in."""
+    """PostgreSQL cannot hold NUL, and neither database half a surrogate pair, so those get a stand-in."""
 
     impl = sa.Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
-        return value and value.replace("\x00", "\N{REPLACEMENT CHARACTER}")
+        if value is None or (value.isascii() and "\x00" not in value):
+            return value
+        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
 
 
 class Time(sa.TypeDecorator[datetime]):

@@ -38,21 +38,27 @@ class Database:
 
     def open(self) -> None:
         """Claim the database for this server, and bring its tables up to date."""
-        if self._engines.writer.dialect.name == "postgresql":
-            self._claim()
+        self.claim()
         with self._transaction() as connection:
             migrate(connection)
 
-    def _claim(self) -> None:
-        """Two servers would each resume the other's runs. A SQLite file is claimed with its folder."""
-        with self._explaining_outages():
-            self._claimant = self._engines.writer.connect().execution_options(isolation_level="AUTOCOMMIT")
-            if not self._claimant.scalar(
-                sa.select(sa.func.pg_try_advisory_lock(sa.func.hashtext("wakeful")))
-            ):
-                raise Conflict(
-                    f"Another Wakeful is serving the database at {self._engines.label}. Stop it first."
+    def claim(self) -> None:
+        """Two servers would each resume the other's runs. A SQLite file is claimed with its folder.
+
+        PostgreSQL forgets the claim when it restarts, so this is called again from time to time.
+        """
+        if self._engines.writer.dialect.name != "postgresql":
+            return
+        with self._explaining_outages(of=sa.exc.DBAPIError):
+            self._claimant = self._claimant or self._engines.writer.connect()
+            with self._claimant.begin():
+                is_ours = self._claimant.scalar(
+                    sa.select(sa.func.pg_try_advisory_lock(sa.func.hashtext("wakeful")))
                 )
+        if not is_ours:
+            raise Conflict(
+                f"Another Wakeful is serving the database at {self._engines.label}. Stop it first."
+            )
 
     def close(self) -> None:
         if self._claimant:
@@ -118,12 +124,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def _explaining_outages(self) -> Iterator[None]:
+    def _explaining_outages(self, of: type[Exception] = sa.exc.OperationalError) -> Iterator[None]:
         try:
             yield
         except sa.exc.DBAPIError as error:
             # A damaged SQLite file raises the base class itself.
-            if not (isinstance(error, sa.exc.OperationalError) or type(error) is sa.exc.DatabaseError):
+            is_outage = isinstance(error, of) or type(error) is sa.exc.DatabaseError
+            # PostgreSQL's class 54 is a statement past a limit, which no waiting mends.
+            if not is_outage or str(getattr(error.orig, "sqlstate", "")).startswith("54"):
                 raise
             cause = str(error.orig).strip().splitlines()[0].rstrip(".")
             raise DatabaseUnavailable(

@@ -91,6 +91,8 @@ turns = sa.Table(
     required("segment", sa.Integer, default=0),
     required("cancelling", sa.Boolean, default=False),
     optional("held_until", Time),
+    # Queued, but passed over until its routine is turned on again.
+    required("parked", sa.Boolean, default=False),
     optional("note", Text),
     optional("error", Text),
     required("fence", Text),
@@ -107,7 +109,7 @@ turns = sa.Table(
     ),
     sa.CheckConstraint("state <> 'active' OR floor IS NOT NULL", name="turns_one_live_in_a_thread"),
     sa.Index(None, "thread_id", "seq"),
-    sa.Index(None, "thread_id", "state", "seq"),
+    sa.Index(None, "thread_id", "state", "parked", "seq"),
     sa.Index(None, "project_id", "seq"),
     sa.Index(None, "project_id", "state", "kind"),
     sa.Index(None, "project_id", "floor", **_where("floor IS NOT NULL")),
@@ -138,7 +140,7 @@ steps = sa.Table(
     required("output_tokens", sa.Integer),
     required("cost", sa.Float),
     required("started_at", Time),
-    required("ended_at", Time, index=True),
+    required("ended_at", Time),
     sa.UniqueConstraint("turn_id", "key"),
 )
 
@@ -252,6 +254,8 @@ events = sa.Table(
     required("id", Text),
     required("kind", Text),
     required("body", Json),
+    # The end of a run that the end of another started.
+    required("second_hop", sa.Boolean),
     required("received_at", Time),
     sa.UniqueConstraint("project_id", "id"),
     sa.Index(None, "project_id", "seq"),
@@ -267,6 +271,9 @@ traces = sa.Table(
     required("verdict", Text),
     required("reason", Text),
     required("revision", sa.Integer),
+    # The places in the rule of the clauses whose questions are open; then what the judge made of each.
+    optional("to_judge", Json),
+    optional("heard", Json),
     optional("item", Text),
     optional("run_id", Text),
     sa.Index(None, "routine_id", "run_id", "item"),
@@ -278,6 +285,53 @@ batches = sa.Table(
     owner("routine_id", "routines.id", primary_key=True),
     required("opened_at", Time),
     required("due_at", Time, index=True),
+)
+
+# A batch that has closed, up to an event, and waits for the judge.
+hearings = sa.Table(
+    "hearings",
+    metadata,
+    owner("routine_id", "routines.id", primary_key=True),
+    required("through_seq", sa.BigInteger),
+    required("revision", sa.Integer),
+)
+
+# The id is a digest of the project, the model, the question and the text.
+answers = sa.Table(
+    "answers",
+    metadata,
+    *identity(),
+    owner("project_id", "projects.id", index=True),
+    required("model", Text),
+    required("question", Text),
+    required("probability", sa.Float),
+    # What a person says that the answer is.
+    optional("truth", sa.Boolean),
+)
+
+# Each call of a model. Budgets count these, so deleting a routine gives nothing back.
+charges = sa.Table(
+    "charges",
+    metadata,
+    sequence(),
+    owner("project_id", "projects.id"),
+    mention("routine_id", "routines.id"),
+    required("purpose", Text),
+    required("cost", sa.Float),
+    required("charged_at", Time),
+    sa.Index(None, "project_id", "charged_at"),
+)
+
+refusals = sa.Table(
+    "refusals",
+    metadata,
+    *identity(),
+    owner("project_id", "projects.id", index=True),
+    mention("agent_id", "agents.id"),
+    mention("routine_id", "routines.id"),
+    required("text", Text),
+    required("code", Text),
+    required("message", Text),
 )
 
 hooks = sa.Table(

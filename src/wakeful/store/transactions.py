@@ -1,6 +1,6 @@
 """What a feature's queries run on. The time is fixed when the reading or the transaction begins."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
@@ -29,6 +29,19 @@ class Reader:
 
     def all(self, query: sa.Executable, /, **values: object) -> Sequence[Row]:
         return self.connection.execute(query, values).all()
+
+    def all_in(
+        self, query: "sa.Select[*tuple[Any, ...]]", column: sa.ColumnElement[Any], values: Sequence[object]
+    ) -> Iterator[Row]:
+        """The rows whose column has one of the values. A statement can take only so many at a time."""
+        for start in range(0, len(values), 5000):
+            yield from self.all(query.where(column.in_(values[start : start + 5000])))
+
+    def stream(self, query: sa.Executable) -> Iterator[Row]:
+        """Rows a few at a time, for a result that is too large to hold."""
+        with self.connection.execute(query, execution_options={"yield_per": 2000}) as result:
+            for rows in result.partitions():
+                yield from rows
 
     def first(self, query: sa.Executable, /, **values: object) -> "Row | None":
         return self.connection.execute(query, values).first()

@@ -94,34 +94,48 @@ def learned_from(event: Event) -> Iterator[Fact]:
                 yield Fact(part, name, field)
 
 
+class _Stranger(NamedTuple):
+    """A name in a rule that the inventory does not hold."""
+
+    name: str
+    fault: Invalid | None
+    """None while nothing of its sort is known."""
+
+
 def unknown_names(rule: Rule, inventory: Inventory) -> list[Invalid]:
     """A fault for each name that the project lacks. While nothing of its sort is known, any name will do."""
-    return [
-        fault.under(f"when.{index}.{path}")
-        for index, clause in enumerate(rule.when)
-        for path, condition in clause.conditions()
-        for fault in _unknown_in(condition, clause, inventory)
-    ]
+    return [stranger.fault.under(path) for path, stranger in _strangers(rule, inventory) if stranger.fault]
 
 
-def _unknown_in(condition: Condition, clause: Clause, inventory: Inventory) -> Iterator[Invalid]:
+def unseen_names(rule: Rule, inventory: Inventory) -> list[str]:
+    return list(dict.fromkeys(stranger.name for _, stranger in _strangers(rule, inventory)))
+
+
+def _strangers(rule: Rule, inventory: Inventory) -> Iterator[tuple[str, _Stranger]]:
+    for index, clause in enumerate(rule.when):
+        for path, condition in clause.conditions():
+            yield from ((f"when.{index}.{path}", one) for one in _strangers_in(condition, clause, inventory))
+
+
+def _strangers_in(condition: Condition, clause: Clause, inventory: Inventory) -> Iterator[_Stranger]:
     kind = KINDS[clause.on]
     field, rest = field_at(kind, condition.field)
     if field.parts_of and (rest or condition.op == "includes"):
         name = rest or str(condition.value)
         known = _known_fields(clause, field.parts_of, inventory)
-        if known and not any(f"{name}.".startswith(f"{one}.") or one.startswith(f"{name}.") for one in known):
+        if not any(f"{name}.".startswith(f"{one}.") or one.startswith(f"{name}.") for one in known):
             message = f"No field {quoted(name)} is known here. {suggestion(name, known)}"
-            yield Invalid(message, field="field" if rest else "value")
+            yield _Stranger(name, Invalid(message, field="field" if rest else "value") if known else None)
     elif field.names and condition.op in ("eq", "in", "not_in"):
         if kind.changes_inventory and "created" in _required(clause, "action"):
             return
         names = inventory.names(field.names)
         for name in map(str, condition.values):
             found = any(covers(name, one) for one in names) if field.names == "locale" else name in names
-            if names and not found:
+            if not found:
                 noun, hint = _NOUNS.get(field.names, field.names), _hint(name, field.names, inventory)
-                yield Invalid(f"This project has no {noun} {quoted(name)}. {hint}", field="value")
+                message = f"This project has no {noun} {quoted(name)}. {hint}"
+                yield _Stranger(name, Invalid(message, field="value") if names else None)
 
 
 def _hint(name: str, part: Known, inventory: Inventory) -> str:

@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from wakeful import errors
 from wakeful.shapes import Shape, invalid_from, when_set
+from wakeful.triggers.refusals import RefusalCode, Refused
 
 MEDIA_TYPE = "application/problem+json"
 HANDLED = (errors.WakefulError, RequestValidationError, HTTPException, Exception)
@@ -34,6 +35,8 @@ class Problem(Shape):
     status: int
     detail: str = Field(description="What happened, and what to do next.")
     field: str | None = when_set("The path of the faulty field, such as `schedule.cron`.")
+    refused: RefusalCode | None = when_set("Why a trigger was refused.")
+    message: str | None = when_set("With `refused`: what to do instead.")
 
 
 def problem_of(error: Exception) -> Problem:
@@ -48,7 +51,11 @@ def problem_of(error: Exception) -> Problem:
     else:
         status, detail = 500, "The request met a fault in Wakeful. The server's log has the details."
     field = error.field if isinstance(error, errors.Invalid) else None
-    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field or None)
+    refused, message = (error.code, error.message) if isinstance(error, Refused) else (None, None)
+    title = HTTPStatus(status).phrase
+    return Problem(
+        title=title, status=status, detail=detail, field=field or None, refused=refused, message=message
+    )
 
 
 def problem_response(error: Exception) -> Response:

@@ -6,7 +6,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import http_content_type_encoding, to_unicode
 
 from wakeful.errors import Malformed, NotFound, WakefulError
 from wakeful.routines.hooks import Delivery, deliver, opens_hook, wrong_secret
@@ -65,13 +65,14 @@ def read_payload(content_type: str, body: bytes) -> object:
     media_type = content_type.partition(";")[0].strip().lower()
     if not body.strip():
         return None
+    if media_type.endswith(("/json", "+json")):
+        return parse_json(body)
     # `curl -d` calls anything a form.
-    looks_like_json = media_type in ("", _FORM) and body.lstrip().startswith((b"{", b"["))
-    if media_type.endswith(("/json", "+json")) or looks_like_json:
+    if media_type in ("", _FORM) and body.lstrip().startswith((b"{", b"[{", b'["')):
         return parse_json(body)
     if media_type.startswith("multipart/"):
         raise Malformed("A hook does not take multipart bodies. Send JSON, a URL-encoded form, or text.")
-    text = html_to_unicode(content_type, body)[1]
+    text = to_unicode(body, http_content_type_encoding(content_type) or "utf-8-sig")
     if media_type == _FORM and "=" in text:
         fields = parse_qs(text, keep_blank_values=True)
         return {name: values if len(values) > 1 else values[0] for name, values in fields.items()}

@@ -7,6 +7,8 @@ from fastapi import Depends, Request
 
 from wakeful.chats.worker import Worker
 from wakeful.projects.secrets import Vault
+from wakeful.routines.asking import Asking
+from wakeful.routines.compiling import Compiler
 from wakeful.store.database import Database
 from wakeful.store.group_commit import GroupCommit
 from wakeful.triggers.events import Event
@@ -21,6 +23,8 @@ class Services:
     addresses: Addresses
     token_digest: str
     intake: GroupCommit[Event, bool]
+    compiler: Compiler
+    asking: Asking
     model_name: str | None
 
 

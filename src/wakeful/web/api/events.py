@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic_core import to_json
 
-from wakeful.routines import history
+from wakeful.routines import traces
 from wakeful.shapes import Shape
 from wakeful.store.paging import Page
 from wakeful.triggers.catalog import kind_named
@@ -40,10 +40,10 @@ async def send_event(project_id: str, request: Request) -> Response:
 
 @router.get("/projects/{project_id}/events")
 async def list_events(db: Db, project_id: str, paging: Paged, on: str | None = None) -> Page[dict[str, Any]]:
-    return await db.read(history.list_events, project_id, paging, on and kind_named(on).name)
+    return await db.read(traces.list_events, project_id, paging, on and kind_named(on).name)
 
 
 @router.get("/projects/{project_id}/events/{event_id:path}/trace")
-async def get_trace(db: Db, project_id: str, event_id: str) -> Page[history.Trace]:
+async def get_trace(db: Db, project_id: str, event_id: str) -> Page[traces.Trace]:
     """What each routine that listens to the event's kind made of it."""
-    return Page(items=await db.read(history.trace_of, project_id, event_id), next=None)
+    return Page(items=await db.read(traces.trace_of, project_id, event_id), next=None)

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from wakeful.chats.turns import release_holds
-from wakeful.errors import Invalid
+from wakeful.errors import faults_under
 from wakeful.library.starter import start_first_check
 from wakeful.projects import projects
 from wakeful.projects.projects import ProjectFields, SiteLogin
@@ -73,10 +73,8 @@ def _change(tx: Transaction, project_id: str, patch: dict[str, Any]) -> Project:
         tx, project_id, {key: value for key, value in patch.items() if key != "inventory"}
     )
     if "inventory" in patch:
-        try:
+        with faults_under("inventory"):
             declare(tx, project_id, DeclaredInventory.parse(patch["inventory"] or {}))
-        except Invalid as fault:
-            raise fault.under("inventory") from None
     # The budget or the number of parallel runs may have gone up.
     release_holds(tx, project_id)
     return _with_inventory(tx, project_id)

@@ -42,7 +42,7 @@ _TEMPLATES.filters.update(
     described=lambda event, names: describe_event(Event.from_json(event), names),
     dollars=words.dollars,
     markdown=to_html,
-    pretty=payload_text,
+    pretty=lambda value, length=1_000_000: payload_text(value, length),
     tally=tally,
     thousands="{:,}".format,
     time=_time,

@@ -52,6 +52,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("agents_project_id_index"), ["project_id"], unique=False)
 
     op.create_table(
+        "answers",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("probability", sa.Float(), nullable=False),
+        sa.Column("truth", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("answers_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("answers_pk")),
+        sa.UniqueConstraint("id", name=op.f("answers_id_key")),
+    )
+    with op.batch_alter_table("answers", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("answers_project_id_index"), ["project_id"], unique=False)
+
+    op.create_table(
         "entries",
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -69,6 +88,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("body", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("second_hop", sa.Boolean(), nullable=False),
         sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("events_project_id_fk"), ondelete="CASCADE"
@@ -149,6 +169,7 @@ def upgrade() -> None:
         sa.Column("segment", sa.Integer(), nullable=False),
         sa.Column("cancelling", sa.Boolean(), nullable=False),
         sa.Column("held_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("parked", sa.Boolean(), nullable=False),
         sa.Column("note", sa.Text(), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("fence", sa.Text(), nullable=False),
@@ -195,7 +216,9 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("turns_thread_id_seq_index"), ["thread_id", "seq"], unique=False)
         batch_op.create_index(
-            batch_op.f("turns_thread_id_state_seq_index"), ["thread_id", "state", "seq"], unique=False
+            batch_op.f("turns_thread_id_state_parked_seq_index"),
+            ["thread_id", "state", "parked", "seq"],
+            unique=False,
         )
 
     op.create_table(
@@ -211,6 +234,38 @@ def upgrade() -> None:
     with op.batch_alter_table("batches", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("batches_due_at_index"), ["due_at"], unique=False)
 
+    op.create_table(
+        "charges",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=True),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("cost", sa.Float(), nullable=False),
+        sa.Column("charged_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("charges_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("charges_routine_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("charges_pk")),
+    )
+    with op.batch_alter_table("charges", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("charges_project_id_charged_at_index"), ["project_id", "charged_at"], unique=False
+        )
+        batch_op.create_index(batch_op.f("charges_routine_id_index"), ["routine_id"], unique=False)
+
+    op.create_table(
+        "hearings",
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("through_seq", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("hearings_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("routine_id", name=op.f("hearings_pk")),
+    )
     op.create_table(
         "hooks",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -281,6 +336,34 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("needs_turn_id_index"), ["turn_id"], unique=False)
 
     op.create_table(
+        "refusals",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=True),
+        sa.Column("routine_id", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("refusals_agent_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("refusals_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("refusals_routine_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("refusals_pk")),
+        sa.UniqueConstraint("id", name=op.f("refusals_id_key")),
+    )
+    with op.batch_alter_table("refusals", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("refusals_agent_id_index"), ["agent_id"], unique=False)
+        batch_op.create_index(batch_op.f("refusals_project_id_index"), ["project_id"], unique=False)
+        batch_op.create_index(batch_op.f("refusals_routine_id_index"), ["routine_id"], unique=False)
+
+    op.create_table(
         "runs",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("routine_id", sa.Text(), nullable=False),
@@ -337,9 +420,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("seq", name=op.f("steps_pk")),
         sa.UniqueConstraint("turn_id", "key", name=op.f("steps_turn_id_key_key")),
     )
-    with op.batch_alter_table("steps", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("steps_ended_at_index"), ["ended_at"], unique=False)
-
     op.create_table(
         "traces",
         sa.Column("event_seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -347,6 +427,8 @@ def upgrade() -> None:
         sa.Column("verdict", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("to_judge", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("heard", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("item", sa.Text(), nullable=True),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(

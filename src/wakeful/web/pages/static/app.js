@@ -1,5 +1,6 @@
 import { sendForms } from "./forms.js";
 import { followChanges } from "./live.js";
+import { previewWakeUps } from "./previews.js";
 
 // The server writes every time in this zone.
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -7,3 +8,4 @@ document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; s
 
 sendForms();
 followChanges();
+previewWakeUps();

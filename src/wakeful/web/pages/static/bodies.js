@@ -13,9 +13,10 @@ export const bodies = {
 };
 
 function trigger(fields) {
-  if (!fields.get("rule").trim()) return null;
+  const text = fields.get("text").trim() || null;
+  if (!fields.get("rule").trim()) return text && { text };
   try {
-    return { rule: JSON.parse(fields.get("rule")), text: fields.get("text").trim() || null };
+    return { text, rule: JSON.parse(fields.get("rule")) };
   } catch (error) {
     throw new Error(`The rule is not valid JSON. ${error.message}`);
   }
@@ -24,6 +25,8 @@ function trigger(fields) {
 function schedule(fields) {
   const timezone = fields.get("timezone");
   switch (fields.get("mode")) {
+    case "words":
+      return fields.get("words").trim() ? { text: fields.get("words"), timezone } : null;
     case "weekly": {
       const days = fields.getAll("days");
       if (!days.length || !fields.get("time")) throw new Error("Choose a time and at least one day.");

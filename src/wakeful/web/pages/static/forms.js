@@ -1,5 +1,6 @@
 // A form with data-send="METHOD /path" makes its change through the API.
 
+import { call } from "./api.js";
 import { bodies } from "./bodies.js";
 import { refresh } from "./live.js";
 
@@ -39,19 +40,14 @@ async function submit(form) {
   }
 }
 
-async function send(form) {
-  const [method, path] = form.dataset.send.split(" ");
+function send(form) {
   const fields = new FormData(form);
-  const body = form.dataset.body ?? JSON.stringify(bodies[form.dataset.shape]?.(fields) ?? Object.fromEntries(fields));
-  const response = await fetch(`/api/v1${path}`, { method, body }).catch(() => {
-    throw new Error("Wakeful cannot be reached. Check that it is running, and try again.");
-  });
-  const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.detail ?? `The server answered ${response.status}.`);
-  return answer;
+  const { send: request, body, shape } = form.dataset;
+  return call(request, body ? JSON.parse(body) : (bodies[shape]?.(fields) ?? Object.fromEntries(fields)));
 }
 
 function say(form, text, role) {
+  form.querySelector(".reading.refused")?.replaceChildren();
   form.append(Object.assign(document.createElement("p"), { className: "result", textContent: text, role }));
 }
 

@@ -1,0 +1,11 @@
+// Calls the API with the session's cookie. A problem becomes an error whose message a person can read.
+
+export async function call(request, body) {
+  const [method, path] = request.split(" ");
+  const response = await fetch(`/api/v1${path}`, { method, body: JSON.stringify(body) }).catch(() => {
+    throw new Error("Wakeful cannot be reached. Check that it is running, and try again.");
+  });
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(answer?.message ?? answer?.detail ?? `The server answered ${response.status}.`);
+  return answer;
+}
