@@ -162,7 +162,7 @@ def test_a_trigger_is_explained_as_it_is_typed_back_tested_saved_and_traced(app,
 
     page.get_by_role("link", name="Events").click()
     project.emit("form.submitted", formId="newsletter")
-    page.get_by_text("Woke nothing").click()
+    page.locator(".event > summary", has_text="No match").click()
     expect(page.locator(".trace")).to_contain_text("is “newsletter”, but must be “contact”")
 
 

@@ -39,7 +39,7 @@ class Asking:
 
     async def ask(self, payer: Payer, cases: Sequence[Case]) -> str | None:
         """Returns why, if some case was left without an answer."""
-        left = list({case.text: case for case in cases if case.unanswered}.values())
+        left = list({(case.text, *case.unanswered): case for case in cases if case.unanswered}.values())
         if left and self._judge is None:
             return "No judge is set."
         failure, slow_failures, width = None, 0, 1

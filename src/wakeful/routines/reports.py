@@ -105,7 +105,7 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
 
 def _item(item: Item, names: Mapping[str, str]) -> str:
     event = Event.from_json(item.event)
-    doubt = " *Unsure: the trigger's question was not answered.*" if item.verdict == "unsure" else ""
+    doubt = " *Unsure: the trigger's question has no clear answer.*" if item.verdict == "unsure" else ""
     fields = (f"  - {escaped(clipped(name, 200))}: {_value(value)}" for name, value in _flat(event.fields))
     lines = [f"- **{escaped(describe_event(event, names))}**{doubt}", *islice(fields, FIELDS_SHOWN)]
     return "\n".join([*lines, "  - The receipt has the other fields."] if next(fields, None) else lines)
