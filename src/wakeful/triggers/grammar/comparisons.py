@@ -28,11 +28,17 @@ def _tests(path: str, comparison: Part) -> Tests:
         if op not in ("eq", "contains", "includes"):
             raise Senseless
         op = "includes"
+    elif op == "includes":
+        raise Senseless
     if op == "reaches":
         # Any other number may be reached from above or from below.
         if values != [0]:
             raise Senseless
         op = "lte"
+    texts = [value for value in values if isinstance(value, str)]
+    # An event holds a whole address, a whole email and a whole media type, so a part would never equal it.
+    if op in ("eq", "not_in", "starts") and any(_is_partial(text, path, name) for text in texts):
+        raise Senseless
     if op == "not_in":
         return (Test(path, "not_in", tuple(values)),)
     if op in _GLOBS:
@@ -42,12 +48,23 @@ def _tests(path: str, comparison: Part) -> Tests:
     return tuple(Test(path, str(op), value) for value in values)
 
 
+def _is_partial(text: str, path: str, field_name: str) -> bool:
+    return (
+        "*" in text
+        or (field_name == "email" and "@" not in text[1:])
+        or (path == "url" and "://" not in text)
+        or (path == "mimeType" and "/" not in text)
+    )
+
+
 def _value(given: Value | Part, field_name: str) -> Scalar:
     if not isinstance(given, Part):
         return given
     value = given.values[0]
     if given.slot == "truth":
         return value == "true"
+    if given.slot == "domain":
+        return f"@{value}"
     if given.slot == "number":
         return int(value)
     # In "the status is draft" the last word is the value. In "the message is urgent" it is an opinion.

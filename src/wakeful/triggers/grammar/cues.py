@@ -1,7 +1,7 @@
 """Refusing a sentence that asks for what no rule can do, so that no model is asked in vain."""
 
-from collections.abc import Sequence
 import re
+from collections.abc import Sequence
 
 from wakeful.triggers.grammar.lexicon import FUNCTION_WORDS
 from wakeful.triggers.grammar.names import words_of
@@ -16,10 +16,10 @@ _UNSUPPORTED = {
     "back. Say “after each publish”, or give the routine a schedule.",
     "traffic": "No event tells of traffic. Give the routine a schedule, such as “every morning”, and let it "
     "look at the figures.",
-    "rankings": "No event tells of search rankings. Give the routine a schedule, such as “every Monday at 8”, "
+    "rankings": "No event tells of search rankings. Give the routine a schedule, such as “every Monday”, "
     "and let it look them up.",
-    "old-and-new": "A rule cannot compare a value with the one before it. Name a bound, as in “the price changes "
-    "to under 20”, or give the routine a schedule and let it compare.",
+    "old-and-new": "A rule cannot compare a value with the one before it. Name a bound, as in “the price "
+    "changes to under 20”, or give the routine a schedule and let it compare.",
     "clock": "A trigger waits for an event, and cannot go by the clock. Give the routine a schedule, such as "
     "“weekdays at 8”. It can have both.",
 }

@@ -23,8 +23,8 @@ DESCRIPTIONS = _words("""
     certain specific particular unknown unclear outdated stale broken cleared reset added removed deleted
     changed updated edited modified created today tomorrow yesterday now soon late early higher lower cheaper
     expensive cheap duplicate duplicated offensive rude angry negative positive popular previous current
-    foreign abroad overseas nearby local mentioned whole entire single monday tuesday wednesday thursday friday
-    saturday sunday
+    foreign abroad overseas nearby local mentioned whole entire single latest newest oldest longest shortest
+    biggest smallest best worst monday tuesday wednesday thursday friday saturday sunday
 """)
 """After "is", each says something about a value and is not the value."""
 
@@ -32,65 +32,58 @@ MEASURES = _words("traffic ranking rank visit visitor view pageview click conver
 """What is measured elsewhere, and so becomes no field unless the project has one of that name."""
 
 NOT_CONTENT = MEASURES | _words("""
-    competitor rival week month year hour minute thing stuff user customer client admin editor price title name description
-    status field value tag link error problem issue bug mistake typo payment order password setting
-    certificate server database backup draft translation version lead subscriber signup email message plugin
-    dependency package secret key token account plan stock body slug number alert
+    competitor rival week month year hour minute thing stuff user customer client admin editor price title
+    name description status field value tag link error problem issue bug mistake typo payment order password
+    setting backlink tweet result idea certificate server database backup draft translation version lead
+    subscriber signup email message plugin dependency package secret key token account plan stock body slug
+    number alert
 """)
 """Nouns that do not become a content type unless the project has one of that name."""
 
-COMPOUND_TYPES = _words("""
-    blogpost blogarticle casestudy landingpage pressrelease teammember jobposting joblisting jobpost jobopening
-    newsarticle newsitem newspost helparticle menuitem productpage productreview podcastepisode
+USUAL_TYPES = _words("""
+    post page article review report job blogpost blogarticle casestudy landingpage pressrelease teammember
+    jobposting joblisting jobpost jobopening newsarticle newsitem newspost helparticle menuitem productpage
+    productreview podcastepisode
 """)
-"""Of any other two words, the first may well be a condition: "a long post"."""
+"""Taken as types although the grammar uses the word, or they are two. Other pairs may hide a condition."""
 
 LABEL_FIELDS = _words("""
     status state stage category type kind plan tier topic department team role country region city cuisine
-    level difficulty priority severity colour color size brand format visibility currency course section
-    genre availability source service interest tag label code outcome slug sku id reason industry diet
+    level difficulty priority severity colour color size brand format visibility currency course section genre
+    availability source service interest tag label code outcome slug sku id reason industry diet
 """)
 """Fields that hold one of a few labels, so that a bare word after them is the label itself."""
 
+USUAL_BRANCHES = _words(
+    "main master staging stage develop dev development preview release hotfix feature beta qa"
+)
+
 NEVER_SLIPS = _words("""
     filed exited contact contract trial trail diary dairy charge charges charged chance chances chained crated
-    cheated treated merge marge emerged delayed depleted diluted remote moved resolved fills falls files fields
-    store stores sorry storm prize pride prince produce produced host hosts lost cost pots spot stop stack stick
-    sock receipt broke brunch breach ranch combat comment comments commute sight cite side suite cold cord coed
-    rating dated posed pushy pulled polished punished publisher publishers rebuilt expert export exports expect
-    excerpt unloaded reloaded complete compete competes competed finnish quite casual angle stated salve stale
-    manger three there ever even event events lane pane plane pace paces sever filer fired tile tiles bran
-    curse curses coarse reviewer reporter creator scheme schemes demain routing
+    cheated treated merge marge emerged delayed depleted diluted remote moved resolved fills falls files
+    fields store stores sorry storm prize pride prince produce produced host hosts lost cost pots spot stop
+    stack stick sock receipt broke brunch breach ranch combat comment comments commute sight cite side suite
+    cold cord coed rating dated posed pushy pulled polished punished publisher publishers rebuilt expert
+    export exports expect excerpt unloaded reloaded complete compete competes competed finnish quite casual
+    angle stated salve stale manger three there ever even event events lane pane plane pace paces sever filer
+    fired tile tiles bran crushed cashed falling filing finding liked lined noting quit shopped sipped stepped
+    tuned restore though crate crates competing replaying unloading fond fund mergers require curse curses
+    coarse reviewer reporter creator scheme schemes demain routing
 """)
 """Real words that are one letter away from words of the grammar or from common names."""
 
 MISSPELLINGS = {
-    "teh": "the", "hte": "the", "th": "the", "wen": "when", "whn": "when", "whe": "when", "wheneva": "whenever",
-    "failes": "fails", "fials": "fails", "gos": "goes", "si": "is", "nwe": "new", "ro": "or", "aded": "added",
-    "frm": "form", "sum1": "someone", "some1": "someone", "sumone": "someone", "artical": "article",
-    "dwn": "down", "evry": "every", "pls": "please", "plz": "please",
+    "teh": "the", "hte": "the", "wen": "when", "whn": "when", "whe": "when", "wheneva": "whenever",
+    "failes": "fails", "gos": "goes", "nwe": "new", "aded": "added", "artical": "article", "dwn": "down",
+    "some1": "someone", "sumone": "someone", "cange": "change", "pls": "please", "plz": "please",
 }  # fmt: skip
+"""Too short, or too far from the word, to be mended by rule."""
 
 NUMBERS = {
-    word: number
-    for number, word in enumerate(
-        (
-            "zero",
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-        )
-    )
-} | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100, "thousand": 1000}
+    "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
+    "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40,
+    "fifty": 50, "hundred": 100, "thousand": 1000,
+}  # fmt: skip
 
 CODE_ENDINGS = _words("""
     js jsx mjs cjs ts tsx css scss sass less html htm astro vue svelte py rb php go rs java json yaml yml toml

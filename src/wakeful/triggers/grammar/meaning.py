@@ -35,12 +35,18 @@ def rule_from(reading: Part, inventory: Inventory) -> Rule | None:
 
 def _drafts(events: Sequence[Part], inventory: Inventory) -> list[Draft]:
     drafts: list[Draft] = []
-    things: list[Part] = []
+    earlier: list[Part] = []
     for event in events:
-        things = [one for thing in event.parts("thing") for one in _resolved(thing, things)]
+        beside = [part for part in event.parts() if part.slot not in ("thing", "does")]
+        resolved = (one for thing in event.parts("thing") for one in _resolved(thing, earlier))
+        things = [Part("thing", (*thing.items, *event.values, *beside)) for thing in resolved]
+        # In "a post's title or image", the image is the post's and not any file.
+        sorts = [thing.values[0] for thing in things]
+        if "run-on" in event.values and sorts[0] == "field" and sorts[-1] != "field":
+            raise Senseless
         for does in event.parts("does"):
             latest = [
-                _draft(Part("", (*thing.items, *event.items, *does.items)), str(verb), inventory)
+                _draft(Part("", (*thing.items, *does.items)), str(verb), inventory)
                 for thing in things
                 for verb in does.values_of("verb")
             ]
@@ -49,20 +55,26 @@ def _drafts(events: Sequence[Part], inventory: Inventory) -> list[Draft]:
             if is_wide and {one.on for one in latest} & {one.on for one in drafts}:
                 raise Senseless
             drafts += latest
+        last = event.parts("does")[-1]
+        earlier = [Part("thing", (*thing.items, Part("after", last.items))) for thing in things]
     return drafts
 
 
 def _resolved(thing: Part, earlier: Sequence[Part]) -> list[Part]:
     """The word "it" is the thing before, and a field that names no type belongs to the entries before."""
-    if thing.values[0] == "it":
-        if len(earlier) != 1:
+    is_it = thing.values[0] == "it"
+    owners = [one for one in earlier if is_it or one.values[0] in ("entry", "field")]
+    if owners and (is_it or "loose" in thing.values):
+        # In "a post changes in French or it is deleted", the second post may or may not be French.
+        if len(earlier) > 1 or owners[0].parts("after")[0].parts("contentType", "locale", "test", "not"):
             raise Senseless
-        return list(earlier)
-    owners = [one for one in earlier if one.values[0] in ("entry", "field")]
-    if "loose" in thing.values and owners:
-        kept = [one.parts("contentType", "locale", "not") for one in owners]
-        return [Part("thing", (*thing.items, *parts)) for parts in kept]
-    if "its" in thing.values or ("loose" in thing.values and earlier and earlier[0].values[0] == "value"):
+        kept = owners[0].parts("contentType", "locale", "test", "not")
+        return owners if is_it else [Part("thing", (*thing.items, *kept))]
+    if (
+        is_it
+        or "its" in thing.values
+        or ("loose" in thing.values and earlier and earlier[0].values[0] == "value")
+    ):
         raise Senseless
     return [Part("thing", (*thing.items, *(part for of in thing.parts("of") for part in of.parts())))]
 

@@ -20,6 +20,8 @@ _OWN_NOUNS = {
     "ROUTINE": ("routine",),
     "WATCH": ("page", "site", "website", "feed", "watch"),
 }
+_MERE_UNITS = ("listing", "posting", "item", "entry", "article")
+"""A job listing is also called a job."""
 _OTHER_LANGUAGE_NAMES = {"nb": "norwegian", "nn": "norwegian", "zh": "mandarin", "fa": "farsi"}
 
 _Titles = tuple[tuple[str, str], ...]
@@ -98,6 +100,13 @@ def _spellings(token: str, value: str, title: str, taken: set[tuple[str, str]]) 
     if token == "TYPE" and words[-1] not in FUNCTION_WORDS and words[-1].isalpha():
         head = singular(words[-1])
         yield from ((spelling, Name(token, value, 2)) for spelling in (head, plural(head)))
+    if (
+        token == "TYPE"
+        and len(words) == 2
+        and singular(words[1]) in _MERE_UNITS
+        and words[0] not in FUNCTION_WORDS
+    ):
+        yield from ((spelling, Name(token, value, 2)) for spelling in (words[0], plural(words[0])))
     if words[-1] in _OWN_NOUNS.get(token, ()):
         yield whole.removesuffix(words[-1]), Name(token, value, 1)
     if words[0] in ("the", "our", "my"):

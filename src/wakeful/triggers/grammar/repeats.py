@@ -12,8 +12,8 @@ _MINUTES_IN = {"second": 0, "minute": 1, "hour": 60}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _WEEK = frozenset(range(7))
 _BY_CALENDAR = (
-    "A schedule goes by the calendar, so it cannot count days or weeks from the last run. Name the days, as in "
-    "“every Monday and Thursday”, “the 1st and 15th of the month” or “every 3 months”."
+    "A schedule goes by the calendar, so it cannot count days or weeks from the last run. Name the days, "
+    "as in “every Monday and Thursday”, “the 1st and 15th of the month” or “every 3 months”."
 )
 
 

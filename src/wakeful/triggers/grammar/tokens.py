@@ -24,6 +24,7 @@ _HOST = re.compile(r"(?:https?://)?((?:\*\.)?(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,2
 _PATH = re.compile(r"[\w.*?/\[\]@$+-]+")
 _KEY = re.compile(r"\w+\[[^\]]+\](?:\.[\w*]+)?")
 _MEDIA_TYPE = re.compile(r"(?:image|video|audio|application|text|font)/[\w.+*-]+")
+_ADVERB = re.compile(r"(?!monthly|quarterly|assembly)\w{5,}ly")
 _ENDINGS = lexicon.CODE_ENDINGS | lexicon.MEDIA_ENDINGS
 _NO_NAMES = lexicon.FUNCTION_WORDS | lexicon.DESCRIPTIONS
 
@@ -95,39 +96,35 @@ def _known_names(words: Sequence[Word], keys: Sequence[Sequence[str]], names: Na
 
 def _unseen_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
     """Plain words that could name something which the inventory does not hold."""
+
+    def is_free(word: Word) -> bool:
+        # In "the French contact form", the first words are not the name of another form.
+        known = {name.token for name in names.by_spelling.get(word.key, ())}
+        is_noun = word.key in ("form", "routine", "field") or known & {"FORM", "LOCALE"}
+        return word.is_plain and word.text[0].isalpha() and word.key not in _NO_NAMES and not is_noun
+
     if words[0].is_quoted:
         yield from ((token, 1, (words[0].text,), UNSEEN) for token in ("NEW_TYPE", "NEW_NAME", "NEW_FIELD"))
-    run = list(takewhile(lambda word: word.is_plain and word.key not in _NO_NAMES, words[:3]))
+    run = list(takewhile(is_free, words[:3]))
+    # Only the capitals inside a word, as in blogPost, are part of a name.
+    texts = [one.text if one.text[0].islower() else one.text.lower() for one in run]
+    if run and run[0].text[0].islower() and singular(run[0].key) not in lexicon.MEASURES:
+        yield "NEW_FIELD", 1, (texts[0],), UNSEEN
     for length in range(1, len(run) + 1):
-        texts = [
-            word.text.lower() if word.text[1:].islower() or word.text.isupper() else word.text
-            for word in run[:length]
-        ]
-        last = run[length - 1].key
-        if not texts[0][0].isalpha() or last in ("form", "routine", "field"):
-            return
-        joined = "".join([texts[0], *map(str.title, texts[1:])])
-        yield "NEW_NAME", length, ("-".join(texts),), UNSEEN + length
-        if length == 1 and run[0].text[0].islower() and singular(last) not in lexicon.MEASURES:
-            yield "NEW_FIELD", length, (joined,), UNSEEN
+        yield "NEW_NAME", length, ("-".join(texts[:length]),), UNSEEN + length
         if _may_be_a_type(run[:length], names):
-            yield "NEW_TYPE", length, (singular(joined),), UNSEEN
-            if singular(joined) != joined:
-                yield "NEW_TYPES", length, (singular(joined),), UNSEEN
+            typed = "".join([texts[0], *map(str.title, texts[1:length])])
+            yield "NEW_TYPE", length, (singular(typed),), UNSEEN
+            if singular(typed) != typed:
+                yield "NEW_TYPES", length, (singular(typed),), UNSEEN
 
 
 def _may_be_a_type(words: Sequence[Word], names: Names) -> bool:
     key = "".join(word.key for word in words)
-    if len(words) > 1:
-        return singular(key) in lexicon.COMPOUND_TYPES
-    is_ours = key in trigger_forms().words and singular(key) not in (
-        "post",
-        "page",
-        "article",
-        "review",
-        "report",
-    )
-    return not (is_ours or key in names.by_spelling or singular(key) in lexicon.NOT_CONTENT)
+    if singular(key) in lexicon.USUAL_TYPES:
+        return all(name.token != "TYPE" for name in names.by_spelling.get(key, ()))
+    is_taken = key in trigger_forms().words or key in names.by_spelling
+    return len(words) == 1 and not is_taken and singular(key) not in lexicon.NOT_CONTENT
 
 
 def _proper_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
@@ -147,17 +144,23 @@ def _shapes(word: Word) -> Iterator[tuple[str, Items]]:
         yield "QUOTE", (text,)
     elif (number := _number(word)) is not None:
         yield "NUMBER", (number,)
+        if number == 24:
+            yield "DAY_IN_HOURS", ()
+        if text[0] in "$€£¥":
+            yield "MONEY", ()
         return
     elif as_date(text):
         yield "DATE", (text,)
         return
-    elif word.is_plain and word.key not in _NO_NAMES:
+    elif word.is_plain and word.key not in _NO_NAMES and not _ADVERB.fullmatch(word.key):
         yield "LABEL", (text,)
-        if word.key not in trigger_forms().words or word.key in ("staging", "preview", "release"):
+        if word.key not in trigger_forms().words:
             yield "WORD", (text,)
+        if word.key in lexicon.USUAL_BRANCHES or (not text.isalpha() and text.islower()):
+            yield "BRANCH", (text.lower(),)
         if word.key in lexicon.CODE_ENDINGS:
             yield "CODE_ENDING", (word.key,)
-    elif not word.is_plain and word.key != "'s" and any(map(str.isalpha, text)):
+    elif not word.is_plain and word.key != "'s" and any(map(str.isalpha, text)) and not _NUMBER.match(text):
         yield "LITERAL", (text,)
     if not word.is_plain:
         yield from _addresses(text)

@@ -28,14 +28,15 @@ def corrections(typed: str, *vocabularies: Sequence[str]) -> list[str]:
             typed, known, scorer=distance.OSA.distance, score_cutoff=1, limit=None
         )
     ]
-    return near if any(_is_slip(typed, word) for word in near) else []
+    return near if typed not in near and any(_is_slip(typed, word) for word in near) else []
 
 
 def _is_slip(typed: str, word: str) -> bool:
     """Whether the one edit is of a sort that seldom makes another word, as `store` is for `story`."""
     at = next(index for index, (one, other) in enumerate(zip_longest(typed, word)) if one != other)
     if len(typed) < len(word):
-        return at > 0 and len(word) >= (5 if at < len(typed) else 7)
+        is_risky = at == len(typed) or (at == 1 and word[1] not in _VOWELS)  # plan(t), b(r)and.
+        return at > 0 and len(word) >= (7 if is_risky else 5)
     if len(typed) > len(word):
         beside = typed[max(at - 1, 0) : at] + typed[at + 1 : at + 2]
         stray = typed[at] in _VOWELS or any(frozenset((typed[at], key)) in _NEIGHBOURS for key in beside)

@@ -32,7 +32,7 @@ _WATCHED = _plain("external.changed", "change edit")
 SENSES: Mapping[str, Mapping[str, Sense]] = {
     "entry": _lifecycle("content.changed", save="created updated", **_PUBLISHING),
     "field": _plain("content.changed", "change edit hold"),
-    "asset": _lifecycle("asset.changed", upload="created", replace="updated", **_PUBLISHING),
+    "asset": _lifecycle("asset.changed", upload="created", land="created", replace="updated", **_PUBLISHING),
     "site": _plain("site.published", "publish deploy")
     | _plain("site.publish_failed", "fail-to-publish")
     | _plain("site.down", "down crash unreadable")
@@ -51,7 +51,7 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
     "language": _senses(
         "locale.changed", create="created", enable="created", delete="deleted", disable="deleted"
     ),
-    "code": _plain("code.changed", "change edit push"),
+    "code": _plain("code.changed", "change edit push") | _plain("branch.merged", "merge"),
     "commit": _plain("code.changed", "occur push land arrive create"),
     "branch": _plain("branch.merged", "merge"),
     "merge": _plain("branch.merged", "occur land"),
@@ -67,8 +67,9 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
         find="reported decision",
         ask="decision",
         rest="quiet",
+        speak="reported decision failed",
     ),
-    "watch": _WATCHED | _plain("external.broken", "break fail unreadable down"),
+    "watch": _WATCHED | _plain("external.broken", "break fail unreadable"),
     "value": _WATCHED | _plain("external.changed", "hold"),
     # A verb with no object: "when we deploy".
     "nothing": _plain("site.published", "publish deploy")
@@ -78,7 +79,18 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
     **{name: _plain(name, "occur") for name in KINDS},
 }
 
-_FOR_NEW_THINGS = ("create", "upload", "connect", "enable", "publish", "submit", "send", "push", "merge")
+_FOR_NEW_THINGS = (
+    "create",
+    "upload",
+    "connect",
+    "enable",
+    "publish",
+    "submit",
+    "send",
+    "push",
+    "merge",
+    "land",
+)
 _NEW_BY_NATURE = ("publish", "submission", "commit", "merge")
 
 

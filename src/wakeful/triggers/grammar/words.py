@@ -26,6 +26,7 @@ _SHORTHAND = tuple(
         r"won'?t": "will not",
         r"(is|are|was|were|does|do|did|has|have|could)n'?t": r"\1 not",
         r"(\w+)'ve": r"\1 have",
+        r"(i|we)'d": r"\1 would",
         r"(\w+)'re": r"\1 are",
         r"non-(\w+)": r"non \1",
         r"and/or": "or",
