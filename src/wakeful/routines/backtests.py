@@ -117,7 +117,8 @@ def _replay(db: Reader, trial: Trial) -> tuple[int, list[_Match]]:
         if not held_by(event, routine_id=routine_id, main_branch=main_branch, second_hop=second_hop):
             # Only the judge tells items apart.
             item = (rule.version > 1 and stored_key(event)) or str(seq)
-            matches.append(_Match(received_at, event.id, seq, item, open_clauses(rule, result)))
+            to_judge = open_clauses(rule, result) if result.to_judge else ()
+            matches.append(_Match(received_at, event.id, seq, item, to_judge))
     return replayed, matches[::-1]
 
 

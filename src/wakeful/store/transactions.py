@@ -39,7 +39,7 @@ class Reader:
 
     def stream(self, query: sa.Executable) -> Iterator[Row]:
         """Rows a few at a time, for a result that is too large to hold."""
-        with self.connection.execute(query, execution_options={"yield_per": 2000}) as result:
+        with self.connection.execute(query, execution_options={"yield_per": 100}) as result:
             for rows in result.partitions():
                 yield from rows
 
