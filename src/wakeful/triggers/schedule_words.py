@@ -45,7 +45,7 @@ _SPACED = tuple(
 _CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}")
 _NUMBER = re.compile(r"([0-9]{1,4})(st|nd|rd|th)?")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "tenth": 10, "fifteenth": 15}
-_ONCE_EACH = ("every", "weekdays", "skipped", "dates", "months", "nth", "window", "count")
+_ONCE_EACH = ("every", "weekdays", "skipped", "dates", "months", "nth", "window", "count", "timed")
 
 
 def parse_schedule(text: str, zone: str, now: datetime) -> dict[str, str]:

@@ -80,6 +80,8 @@ def _visible(words: Sequence[Word], tokens: Tokens) -> Tokens:
         if name_ends <= at < len(words):
             if _CLOCK.fullmatch(words[at].key):
                 kept["CLOCK"] = [(at + 2, (), 0)]
+            if words[at].key.endswith("%"):
+                kept["PERCENT"] = [(at + 2, (), 0)]
             if "PROPER" in here and "WORD" in here and "LOCALE" not in here:
                 kept["BRAND"] = kept["PROPER"]
         visible.append(dict(kept))

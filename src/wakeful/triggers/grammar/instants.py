@@ -31,7 +31,7 @@ def instant_of(said: Part, now: datetime) -> datetime:
     if int(count) > _LONGEST_WAIT:
         raise Senseless
     if unit in ("minute", "hour"):
-        if said.parts("time", "daypart", "window", "past"):
+        if said.parts("time", "daypart", "window", "past", "start"):
             raise Senseless
         instant = (now.astimezone(UTC) + timedelta(**{f"{unit}s": int(count)})).astimezone(now.tzinfo)
     else:

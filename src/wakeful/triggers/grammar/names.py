@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from wakeful.triggers.grammar.lexicon import FUNCTION_WORDS
@@ -38,16 +39,15 @@ class Names:
     by_spelling: dict[str, list[Name]]
     words: frozenset[str]
     """The spellings, and the single words that the names are made of."""
-    listed: list[str]
-    """The same in a fixed order."""
+    by_initial: dict[str, list[str]]
+    """The same by their first letter, so that a typo is compared with few of them."""
 
 
 def names_in(inventory: Inventory) -> Names:
     """Kept from call to call, since the page compiles at each key press."""
-    fields = dict.fromkeys(chain(*inventory.content_types.values(), *inventory.forms.values()))
     return _index(
         tuple(inventory.content_types),
-        tuple(fields),
+        tuple(chain(*inventory.content_types.values(), *inventory.forms.values())),
         tuple(inventory.forms),
         tuple(inventory.locales),
         tuple(inventory.routines.items()),
@@ -74,7 +74,7 @@ def _index(
 ) -> Names:
     titled = [
         *(("TYPE", name, name) for name in types),
-        *(("FIELD", name, name) for name in fields),
+        *(("FIELD", name, name) for name in dict.fromkeys(fields)),
         *(("FORM", name, name) for name in forms),
         *(("ROUTINE", key, title) for key, title in routines),
         *(("WATCH", key, title) for key, title in watches),
@@ -85,7 +85,8 @@ def _index(
         if spelling and name not in by_spelling.setdefault(spelling, []):
             by_spelling[spelling].append(name)
     words = {*by_spelling, *(word for _, _, title in titled for word in words_of(title))}
-    return Names(by_spelling, frozenset(words), sorted(words))
+    by_initial = {initial: list(alike) for initial, alike in groupby(sorted(words), key=itemgetter(0))}
+    return Names(by_spelling, frozenset(words), by_initial)
 
 
 def _spellings(token: str, value: str, title: str, taken: set[tuple[str, str]]) -> Iterator[tuple[str, Name]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
 
-_MOST_STEPS = 30_000
+_MOST_STEPS = 12_000
 """An everyday sentence takes a few hundred. The bound keeps a heap of ambiguous words from taking long."""
 
 Value: TypeAlias = str | int | float

@@ -33,6 +33,9 @@ def cron_line(said: Part) -> str:
     if len(periods) > 1:
         raise Senseless
     period = next(iter(periods), "")
+    # "Every second Monday" may be every other one.
+    if "needs-month" in said.values and period not in _MONTHS_IN:
+        raise Invalid(_BY_CALENDAR)
     if not (period or step is not None or _names_days(said)):
         raise Invalid(
             "This could be once or again and again. Say “every Monday at 8”, or “next Monday at 8”."
@@ -91,8 +94,6 @@ def _day_fields(said: Part, period: str, months_apart: int | None) -> str:
     # Cron takes a date and a weekday as either, never as both.
     if (is_monthly and (weekdays or skipped or period in ("day", "week"))) or (dates and nths):
         raise Senseless
-    if "needs-month" in said.values and not months_apart:  # "Every second Monday" may be every other one.
-        raise Invalid(_BY_CALENDAR)
     for slot, days in (("aweek", weekdays), ("amonth", dates + nths)):
         if said.values_of(slot) not in ([], [len(days)]):
             raise Senseless
@@ -108,6 +109,8 @@ def _day_fields(said: Part, period: str, months_apart: int | None) -> str:
         raise Invalid(
             "Not every month has that day. Use a day up to the 28th, or “the last day of the month”."
         )
+    if months and not (period or weekdays or dates or nths or said.parts("every")):  # "Every December."
+        raise Senseless
     if period == "week" and not weekdays:
         weekdays = {1}
     if not (days_left := (weekdays or _WEEK) - skipped):

@@ -20,7 +20,7 @@ _WHICH_HALF = "These times could be in the morning or the afternoon. Add am or p
 def times_of(said: Part) -> list[int]:
     """The times that it names, or else the usual one for its part of the day."""
     times, dayparts = said.parts("time"), [*map(str, said.values_of("daypart"))]
-    if said.parts("window", "past") or (times and len(dayparts) > 1):
+    if said.parts("window", "past", "start") or (times and len(dayparts) > 1):
         raise Senseless
     if not times:
         return sorted({_DAYPARTS[name] for name in dayparts}) or [_USUAL]
@@ -46,19 +46,23 @@ def stepped(said: Part, step: int) -> list[int]:
             f"A schedule's times are at least {LEAST_GAP} minutes apart. Try “every {LEAST_GAP} minutes”."
         )
     past, windows = [int(minute) for minute in said.values_of("past")], said.parts("window")
+    # "Starting at 9" may also mean that it does not run before 9, unless no time of the day comes earlier.
+    starts = [_minute(time) for start in said.parts("start") for time in start.parts("time")]
+    if starts and (past or windows or len(starts) > 1 or starts[0] >= step):
+        raise Senseless
     if (
         said.parts("time", "daypart", "count")
         or len(past + windows) > 1
         or any(one >= min(step, 60) for one in past)
     ):
         raise Senseless
+    if (60 % step and step % 60) or (DAY % step and not windows):
+        raise Invalid(
+            "That does not fit evenly into an hour or a day, so the gaps would differ. Use every 15, 20 or "
+            "30 minutes, or every 1, 2, 3, 4, 6, 8 or 12 hours."
+        )
     if not windows:
-        if DAY % step:
-            raise Invalid(
-                "A day does not divide evenly by that, so one gap would be shorter. Use every 15, 20 or 30 "
-                "minutes, or every 1, 2, 3, 4, 6, 8 or 12 hours."
-            )
-        return list(range(sum(past), DAY, step))
+        return list(range(sum(past + starts), DAY, step))
     start, end = windows[0].parts("time")
     first, last = _minute(start), _minute(end) or DAY
     if _is_open(end) and first - _NOON < last <= first:  # "From 9 to 5."

@@ -66,7 +66,12 @@ def _spellings(words: Sequence[Word], names: Names) -> list[list[str]]:
     }
     if len(strange - _NO_NAMES) > _MOST_TYPOS:
         strange = set()
-    mended = {key: corrections(key, _vocabulary(), names.listed) for key in strange}
+    mended = {
+        key: corrections(
+            key, _vocabulary(), *(names.by_initial.get(one, ()) for one in dict.fromkeys(key[:2]))
+        )
+        for key in strange
+    }
     return [mended.get(word.key, []) for word in words]
 
 
