@@ -95,7 +95,7 @@ def _day_fields(said: Part, period: str, months_apart: int | None) -> str:
     if (is_monthly and (weekdays or skipped or period in ("day", "week"))) or (dates and nths):
         raise Senseless
     for slot, days in (("aweek", weekdays), ("amonth", dates + nths)):
-        if said.values_of(slot) not in ([], [len(days)]):
+        if said.values_of(slot) not in ([], [len(days) or 1]):
             raise Senseless
     if months_apart and months_apart > 1:
         if months and period != "year":
