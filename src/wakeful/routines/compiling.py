@@ -1,5 +1,6 @@
 """From words to a trigger or a schedule: code first, then one model call, else a stored refusal."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -70,7 +71,8 @@ class Compiler:
         """A draft is still being typed, so it costs no model call and its refusal is not stored."""
         inventory = await self._db.read(load_inventory, subject.project_id)
         try:
-            rule = _by_code(text, inventory) or await self._by_model(subject, text, inventory, draft)
+            rule = await asyncio.to_thread(_by_code, text, inventory)
+            rule = rule or await self._by_model(subject, text, inventory, draft)
         except Refused as refused:
             if not draft:
                 await self._db.write(_store_refusal, subject, text, refused)
