@@ -65,7 +65,7 @@ async def test_a_large_inventory_is_cut_to_the_names_nearest_the_sentence(model)
 @pytest.mark.parametrize(
     ("reason", "code", "words"),
     [
-        ("unsupported", "unsupported", "Use a schedule"),
+        ("unsupported", "unsupported", "use a schedule"),
         ("needs_watch", "needs_watch", "Add a watch"),
         ("unknown_name", "unknown_name", "Use blogPost, recipe"),
         ("unclear", "needs_model", "could not make a rule"),

@@ -1,13 +1,18 @@
 """A model's draft becomes a rule only if it says all that the sentence said, and no more."""
 
+from collections import Counter
+from random import Random
+from typing import get_args
+
 import pytest
 
 from tests.triggers.builders import any_of, clause, rule_json
-from tests.triggers.drafts import INVENTORY, entry, form, on
+from tests.triggers.drafts import INVENTORY, SENTENCES, entry, form, on
+from tests.triggers.generated import paths_of
 from wakeful.triggers.by_model import checked_rule
 from wakeful.triggers.catalog import KINDS
 from wakeful.triggers.drafts import cues
-from wakeful.triggers.drafts.draft import Draft
+from wakeful.triggers.drafts.draft import Draft, Op
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.refusals import Refused
 
@@ -163,3 +168,23 @@ def test_every_kind_and_every_action_and_outcome_has_words_that_bear_it_out():
     assert cues.KINDS.keys() == KINDS.keys()
     assert tuple(cues.VALUES["action"]) == KINDS[CONTENT].fields["action"].choices
     assert tuple(cues.VALUES["outcome"]) == KINDS["routine.finished"].fields["outcome"].choices
+
+
+def test_any_draft_of_any_sentence_ends_in_a_rule_or_a_refusal():
+    random, ends = Random(2), Counter()
+    for case in SENTENCES["cases"] * 10:
+        kind = KINDS[case["wakes"][0]["on"] if "wakes" in case else CONTENT]
+        words = [*case["text"].split(), "", "*", "1e999", "recipe", "deleted"]
+        where = [
+            {"field": path, "op": random.choice(["is", *get_args(Op)]), "values": random.sample(words, count)}
+            for count, path in enumerate(
+                random.choices([*paths_of(kind, ["price"])], k=random.randint(0, 2)), 1
+            )
+        ]
+        question = random.choice([None, None, "?", f"Is it {random.choice(words)}?"])
+        try:
+            rule_for(case["text"], [{"on": kind.name, "where": where, "question": question}])
+            ends["rule"] += 1
+        except Refused as refusal:
+            ends[refusal.code] += 1
+    assert len(ends) == 4

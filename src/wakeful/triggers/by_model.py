@@ -28,7 +28,7 @@ _SETTINGS = ModelSettings(temperature=0, thinking=False, max_tokens=1000, max_re
 _REFUSALS: Mapping[str, tuple[RefusalCode, str]] = {
     "unsupported": (
         "routine_trigger_unsupported",
-        "The model found no event for this. Use a schedule, and let the routine check it each time.",
+        "The model found no event for this. Reword it, or use a schedule and let the routine check.",
     ),
     "needs_watch": (
         "routine_trigger_needs_watch",
