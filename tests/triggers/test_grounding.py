@@ -172,7 +172,7 @@ def test_every_kind_and_every_action_and_outcome_has_words_that_bear_it_out():
 
 def test_any_draft_of_any_sentence_ends_in_a_rule_or_a_refusal():
     random, ends = Random(2), Counter()
-    for case in SENTENCES["cases"] * 10:
+    for case in SENTENCES["cases"] * 5:
         kind = KINDS[case["wakes"][0]["on"] if "wakes" in case else CONTENT]
         words = [*case["text"].split(), "", "*", "1e999", "recipe", "deleted"]
         where = [

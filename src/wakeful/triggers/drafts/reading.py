@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 from wakeful.triggers.drafts import cues
@@ -29,6 +30,7 @@ _SUBJECTS = (
 )
 
 
+@lru_cache(maxsize=8192)
 def stem(phrase: str) -> str:
     """`Blog posts`, `blogPost` and `blog_post` have one stem. It need not be a word."""
     joined = re.sub(r"[\s_-]", "", phrase.casefold())
