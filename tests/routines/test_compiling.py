@@ -57,9 +57,26 @@ def test_the_model_is_called_once_for_what_code_cannot_read_and_never_for_a_draf
     model.will(says("Bananas."))
     compile(project, "when a publish fails")
     compile(project, HARD, 422, draft=True)
-    assert model.requests == project.api.all(f"{project.path}/triggers/refusals") == []
+    assert project.api.all(f"{project.path}/triggers/refusals") == []
+    for text in "", "when " * 20_000:
+        compile(project, text, 422)
+    assert model.requests == []
     assert compile(project, HARD, 422)["refused"] == "routine_trigger_needs_model"
     assert len(model.requests) == 1
+
+
+def test_a_rule_from_the_model_is_saved_unless_it_holds_what_the_sentence_never_said(app, project, model):
+    post = {"field": "contentType", "op": "is", "values": ["blogPost"]}
+    french = {"field": "locale", "op": "is", "values": ["fr"]}
+    drafts = (
+        {"when": [{"on": "content.changed", "where": where, "question": "Does it mention a competitor?"}]}
+        for where in ([post], [post, french])
+    )
+    model.will(*(says(json.dumps(draft)) for draft in drafts))
+    text = "when a blog post mentions a competitor"
+    [clause] = project.routine(event={"text": text}).get()["event"]["rule"]["when"]
+    assert clause["judge"] == {"question": "Does it mention a competitor?"}
+    assert "was not used" in compile(project, text, 422)["message"]
 
 
 def test_a_project_that_has_seen_nothing_accepts_a_name_and_says_so_until_it_is_seen(app):

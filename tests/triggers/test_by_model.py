@@ -124,11 +124,3 @@ async def test_cancelling_is_not_turned_into_a_refusal(model):
     with pytest.raises(asyncio.CancelledError):
         await task
     held.release.set()
-
-
-@pytest.mark.parametrize(
-    ("text", "words"), [(" \n", "empty"), ("a" * 100_000, "100,000")], ids=["empty", "huge"]
-)
-async def test_an_empty_or_huge_sentence_is_refused_without_a_call(model, text, words):
-    assert words in (await compiled(text)).result.message
-    assert model.requests == []

@@ -22,8 +22,6 @@ from wakeful.triggers.wording import quoted, suggestion
 
 logger = logging.getLogger(__name__)
 
-LONGEST_SENTENCE = 1000
-
 _SETTINGS = ModelSettings(temperature=0, thinking=False, max_tokens=1000, max_retries=0)
 _REFUSALS: Mapping[str, tuple[RefusalCode, str]] = {
     "unsupported": (
@@ -62,10 +60,6 @@ async def compile_by_model(model: Model, text: str, inventory: Inventory, second
 
 
 async def _ask(model: Model, text: str, inventory: Inventory, seconds: float, usage: RunUsage) -> Draft:
-    if not text.strip():
-        raise _no_rule("The sentence is empty.")
-    if len(text) > LONGEST_SENTENCE:
-        raise _no_rule(f"This has {len(text):,} characters. Use at most {LONGEST_SENTENCE:,}.")
     # A schema that the server enforces takes no room in the prompt, and a small model cannot stray from it.
     output = NativeOutput(Draft) if model.profile.get("supports_json_schema_output") else Draft
     agent: Agent[None, Draft] = Agent(

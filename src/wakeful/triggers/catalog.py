@@ -18,7 +18,7 @@ Known = Literal["contentType", "form", "locale", "routine", "watch"]
 class Field:
     type: FieldType
     label: str
-    """What a sentence calls it. For an object, `{}` stands for the name of a part."""
+    """What a sentence calls it."""
     choices: tuple[str, ...] = ()
     names: Known | None = None
     """The part of the inventory that its value names."""
@@ -92,7 +92,7 @@ _KINDS = (
           "action": _ACTION,
           "changedFields": Field("list", "the changed fields", parts_of="contentType"),
           "url": _URL,
-          "entry": Field("object", "its {}", parts_of="contentType")},
+          "entry": Field("object", "the entry", parts_of="contentType")},
          people_only=True, main_only=True),
     Kind("asset.changed", "a file", "changes", "changed",
          {"name": Field("name", "the file's name"),
@@ -101,7 +101,7 @@ _KINDS = (
           "url": _URL},
          named=("name", "the file {}"), people_only=True, main_only=True),
     Kind("form.submitted", "a form", "is submitted", "was submitted",
-         {"formId": _FORM, "answers": Field("object", "the {} answer", parts_of="formId")},
+         {"formId": _FORM, "answers": Field("object", "the answers", parts_of="formId")},
          named=("formId", "the {} form"), people_only=True),
     Kind("schema.changed", "a content type", "changes", "changed",
          {"contentType": _CONTENT_TYPE, "action": _ACTION},
@@ -128,7 +128,7 @@ _KINDS = (
           "url": _URL,
           "kind": Field("choice", "the kind of change", choices=("content", "values")),
           "changedValues": Field("list", "the changed values"),
-          "values": Field("changes", "{}"),
+          "values": Field("changes", "the values"),
           "added": Field("count", "the number of lines or entries added"),
           "removed": Field("count", "the number of lines or entries removed"),
           "diff": Field("text", "the difference")},
