@@ -73,6 +73,15 @@ def test_or_joins_what_it_stands_between(text, expected):
             "when a post's status changes to draft",
             f"{POST}; changedFields includes status; entry.status = draft",
         ),
+        ("when a product's price drops past 5", f"{PRICE}; entry.price lt 5"),
+        ("when a product's price drops to more than 5", f"{PRICE}; entry.price gt 5"),
+        ("when a product's price rises over 5", f"{PRICE}; entry.price gt 5"),
+        ("when a product's price is not over 5", f"{PRODUCT}; entry.price lte 5"),
+        ("when a product runs out of stock", f"{PRODUCT}; changedFields includes stock; entry.stock lte 0"),
+        ("when a post's status is archived", f"{POST}; entry.status = archived"),
+        ("when the contact form is posted", "form.submitted: formId = contact"),
+        ('when a commit message mentions "fix"', "code.changed: message matches **fix**"),
+        ("when content/posts changes", "code.changed: paths matches content/posts/**"),
         ("when a featured product changes", f"{PRODUCT}; entry.featured = True"),
         ("when a post tagged vegan changes", f"{POST}; entry.tags includes vegan"),
         (
@@ -150,7 +159,20 @@ def test_an_exception_becomes_the_opposite_condition(text, expected):
         "when a post changes in French or it is deleted",
         "when a product changes with price over 9 or stock under 5 and featured is true",
         "when acme pricing goes down",
+        "when a product's price is not over 100 or under 10",
+        "when a product's price is not 5 or over 10",
+        "when a product's price is over 1.000",
+        "when link check fails or link check",
+        "when we get a new contact form",
+        "when they change the price",
+        # Bounds that nothing can meet.
+        "when a product's price is over 100 and under 50",
+        "when a product's price is between 20 and 10",
+        "when a product's price is 5 and price is 6",
         # What no rule says.
+        "when someone merges or pushes code in src/",
+        "when a post's title is over 60",
+        "when an image in a post changes",
         "when a product's price and stock change",
         "when a post is created but not published",
         "when code changes except in docs/",
@@ -169,10 +191,36 @@ def test_an_exception_becomes_the_opposite_condition(text, expected):
         "when Maria merges",
         "on merge to staging",
         "when /pricing changes",
+        "when price/stock changes",
+        "when en/fr changes",
+        "when next.js is updated",
+        "when the contact form is submitted and the message is Urgent",
+        "when a post's status is unchanged",
     ],
 )
 def test_a_sentence_gives_no_rule_rather_than_one_with_a_part_dropped(text):
     assert read(text) == "needs_model"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "drops more than 10",
+        "drops over 10",
+        "increases more than $10",
+        "rises at least 5",
+        "goes up $5 or more",
+        "goes up less than 5",
+        "is reduced more than $20",
+        "drops exactly 5",
+        "drops between 5 and 10",
+        "jumps over 20",
+        "moves more than 10",
+        "goes over 100 or drops more than 10",
+    ],
+)
+def test_the_size_of_a_change_is_not_taken_for_the_new_value(change):
+    assert read(f"when a product's price {change}") in ("unsupported", "needs_model")
 
 
 @pytest.mark.parametrize(

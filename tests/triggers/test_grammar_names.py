@@ -28,6 +28,19 @@ def test_a_type_that_is_called_like_a_sort_of_file_is_told_apart_by_the_verb():
     assert read("a video is deleted", inventory) == "needs_model"
 
 
+def test_what_happens_to_a_field_is_not_its_value():
+    inventory = project(contentTypes={"jobOpening": ["slug"]})
+    assert read("a job's slug is chef", inventory).endswith("jobOpening; entry.slug = chef")
+    for word in ("renamed", "reused", "taken"):
+        assert read(f"a job's slug is {word}", inventory) == "needs_model"
+
+
+def test_only_a_field_that_holds_a_number_is_read_as_a_count():
+    inventory = project(forms={"booking": ["guests", "attachments"]})
+    assert read("a form is submitted with over 8 guests", inventory).endswith("answers.guests gt 8")
+    assert read("a form is submitted with over 8 attachments", inventory) == "needs_model"
+
+
 def test_a_real_word_is_not_mended_into_a_name():
     inventory = project(contentTypes={"story": [], "brand": []}, forms={"contact": []})
     for text in ("a store changes", "a band changes", "the contract form is submitted"):
@@ -85,6 +98,9 @@ def test_a_site_that_may_be_a_watched_one_is_left_to_the_model():
         ),
         ("when the daily digest form is submitted", "form.submitted: formId = daily-digest"),
         ("when the weather changes", "needs_model"),
+        ("when a template changes", "needs_model"),
+        ("when the google form is submitted", "needs_model"),
+        ("when analytics change", "unsupported"),
         ("when a long post changes", "needs_model"),
         ("when traffic changes", "unsupported"),
         ("when the backup routine fails", "unknown_name"),

@@ -23,6 +23,9 @@ CRON = {
     "every evening at 6": "0 18 * * *",
     "every night at 2": "0 2 * * *",
     "daily at 9 and 5pm": "0 9,17 * * *",
+    "daily at 03:00": "0 3 * * *",
+    "daily at 3 and 15": "0 3,15 * * *",
+    "every 1st day of the month": "0 9 1 * *",
     "twice a day": "0 9,21 * * *",
     "every half hour": "*/30 * * * *",
     "every hour at :15": "15 * * * *",
@@ -90,13 +93,18 @@ def test_a_zone_at_the_end_replaces_the_persons_own(ending, zone):
         ("daily at 9:00 and 17:30", "same minutes"),
         ("daily at 9 and 5", "am or pm"),
         ("daily at 2 and 4pm", "am or pm"),
+        ("tomorrow at 3", "am or pm"),
+        ("weekdays at 5:30", "am or pm"),
+        ("hourly from 1 to 5", "am or pm"),
+        ("next thursday", "a week later"),
+        ("every third day", "calendar"),
         ("daily at 25", "no time"),
         ("the 31st of every month", "last day"),
         ("hourly from 10pm to 2am", "midnight"),
         ("at 8", "once or"),
         ("today at 8", "has passed"),
         ("on 30 february", "no day"),
-        ("on 31 march at 2:30", "clocks change"),
+        ("on 31 march at 2:30am", "clocks change"),
         ("every friday the 13th", "weekdays at 8"),
         ("every monday at 9 and friday at 5pm", "weekdays at 8"),
         ("every monday night at 1", "weekdays at 8"),
@@ -116,7 +124,9 @@ def test_what_cannot_be_said_exactly_is_refused_with_the_reason(text, why):
 @seed(1)
 @given(st.sets(st.sampled_from(DAYS), min_size=1), st.integers(0, 23), st.integers(0, 59), st.booleans())
 def test_days_and_a_time_fire_on_those_days_at_that_time(days, hour, minute, is_twelve_hour):
-    clock = f"{hour % 12 or 12}:{minute:02}{'ap'[hour >= 12]}m" if is_twelve_hour else f"{hour}:{minute:02}"
+    clock = (
+        f"{hour % 12 or 12}:{minute:02}{'ap'[hour >= 12]}m" if is_twelve_hour else f"{hour:02}:{minute:02}"
+    )
     schedule = Schedule.parse(parse_schedule(f"every {' and '.join(sorted(days))} at {clock}", "UTC", NOW))
     fired = {(DAYS[one.weekday()], one.hour, one.minute) for one in schedule.upcoming(NOW, 7)}
     assert fired == {(day, hour, minute) for day in days}

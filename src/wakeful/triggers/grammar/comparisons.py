@@ -1,15 +1,18 @@
 """The tests that a comparison, a name or a path stands for."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from wakeful.triggers.grammar.drafts import Senseless, Test, Tests
-from wakeful.triggers.grammar.lexicon import LABEL_FIELDS
+from wakeful.triggers.grammar.lexicon import LABEL_FIELDS, PROSE_FIELDS, STATE_FIELDS
 from wakeful.triggers.grammar.names import words_of
 from wakeful.triggers.grammar.parser import Part, Value
 from wakeful.triggers.grammar.words import singular
 from wakeful.triggers.operators import Scalar
 
 _GLOBS = {"contains": "**{}**", "starts": "{}**", "ends": "**{}"}
+_PARTICIPLE = re.compile(r"\w{2,}[^e]ed|taken|chosen|rewritten")
+_ORDERINGS = ("gt", "gte", "lt", "lte")
 _LISTS = ("tags", "categories", "labels", "topics", "keywords", "allergens", "interests", "authors")
 
 
@@ -36,6 +39,9 @@ def _tests(path: str, comparison: Part) -> Tests:
             raise Senseless
         op = "lte"
     texts = [value for value in values if isinstance(value, str)]
+    # "A title over 60" is about its length, and "a date over 5" about its age.
+    if op in _ORDERINGS and not texts and name in (*PROSE_FIELDS, "title", "name", "date"):
+        raise Senseless
     # An event holds a whole address, a whole email and a whole media type, so a part would never equal it.
     if op in ("eq", "not_in", "starts") and any(_is_partial(text, path, name) for text in texts):
         raise Senseless
@@ -67,6 +73,13 @@ def _value(given: Value | Part, field_name: str) -> Scalar:
         return f"@{value}"
     if given.slot == "number":
         return int(value)
+    if given.slot == "proper":
+        if field_name in PROSE_FIELDS:  # A capital does not make "Urgent" the whole of a message.
+            raise Senseless
+        return value
+    # "Archived" is a status, but in "the slug is renamed" the last word is what happens to the slug.
+    if _PARTICIPLE.fullmatch(str(value)) and field_name not in STATE_FIELDS:
+        raise Senseless
     # In "the status is draft" the last word is the value. In "the message is urgent" it is an opinion.
     if value != "yes" and singular(field_name) not in LABEL_FIELDS:
         raise Senseless

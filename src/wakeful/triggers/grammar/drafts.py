@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from wakeful.triggers.operators import Scalar
@@ -54,6 +55,21 @@ def opposite(tests: Tests) -> list[Tests]:
         else:
             raise Senseless
     return [*((Test(name, "not_in", tuple(values)),) for name, values in ruled_out.items()), *result]
+
+
+def contradict(required: Sequence[Tests]) -> bool:
+    """Whether two of them can never both hold, as in "over 100 and under 50", where "or" was meant."""
+    for low, high in permutations((tests[0] for tests in required if len(tests) == 1), 2):
+        if low.field != high.field or low.op not in ("gt", "gte", "eq") or high.op not in ("lt", "lte", "eq"):
+            continue
+        least, most = low.value, high.value
+        if least == most and (low.op == "gt" or high.op == "lt"):
+            return True
+        if isinstance(least, int | float) and isinstance(most, int | float) and least > most:
+            return True
+        if isinstance(least, str) and isinstance(most, str) and least > most:  # ISO dates sort as text.
+            return True
+    return False
 
 
 def rule_of(drafts: Sequence[Draft], runs_per_day: int | None) -> Rule:

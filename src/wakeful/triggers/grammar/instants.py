@@ -68,6 +68,8 @@ def _day(said: Part, today: date) -> date:
             return today + timedelta(**{f"{unit}s": int(count)})
         case "next" | "this" | "weekdays", (str(weekday),):
             ahead = (int(weekday) - today.isoweekday()) % 7
+            if part.slot == "next" and ahead == 1 and today.isoweekday() < 7:
+                raise Invalid("That could be tomorrow or a week later. Say “tomorrow”, or give the date.")
             return today + timedelta(days=ahead or 7 * (part.slot == "next"))
         case "date", (str(written),):
             return date.fromisoformat(written)

@@ -25,6 +25,7 @@ DESCRIPTIONS = _words("""
     expensive cheap duplicate duplicated offensive rude angry negative positive popular previous current
     foreign abroad overseas nearby local mentioned whole entire single latest newest oldest longest shortest
     biggest smallest best worst monday tuesday wednesday thursday friday saturday sunday
+    unchanged untouched switched renamed misspelled mistyped swapped overwritten stuck vacant
 """)
 """After "is", each says something about a value and is not the value."""
 
@@ -36,7 +37,8 @@ NOT_CONTENT = MEASURES | _words("""
     name description status field value tag link error problem issue bug mistake typo payment order password
     setting backlink tweet result idea certificate server database backup draft translation version lead
     subscriber signup email message plugin dependency package secret key token account plan stock body slug
-    number alert
+    number alert rate algorithm logo favicon template component layout theme script spreadsheet webhook
+    redirect dns analytics
 """)
 """Nouns that do not become a content type unless the project has one of that name."""
 
@@ -53,6 +55,17 @@ LABEL_FIELDS = _words("""
     availability source service interest tag label code outcome slug sku id reason industry diet
 """)
 """Fields that hold one of a few labels, so that a bare word after them is the label itself."""
+
+STATE_FIELDS = _words("status state stage outcome visibility availability reason tag tags label labels")
+"""Fields whose labels may look like verbs: "archived", "approved"."""
+
+PROSE_FIELDS = _words("message body description comment comments text summary bio excerpt")
+"""Fields that hold running text."""
+
+USUAL_FOLDERS = _words("src lib docs tests app public content assets pages static site")
+
+LIBRARIES = _words("node.js next.js nuxt.js vue.js react.js three.js d3.js chart.js alpine.js express.js")
+"""They look like files."""
 
 USUAL_BRANCHES = _words(
     "main master staging stage develop dev development preview release hotfix feature beta qa"

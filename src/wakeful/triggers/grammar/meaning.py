@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from wakeful.errors import Invalid
 from wakeful.triggers.catalog import KINDS
 from wakeful.triggers.grammar.comparisons import compared, named, path_tests
-from wakeful.triggers.grammar.drafts import Draft, Senseless, Test, Tests, opposite, rule_of
-from wakeful.triggers.grammar.parser import Part
+from wakeful.triggers.grammar.drafts import Draft, Senseless, Test, Tests, contradict, opposite, rule_of
+from wakeful.triggers.grammar.parser import Part, Value
 from wakeful.triggers.grammar.verbs import sense_of
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.rules import Rule
@@ -44,6 +44,9 @@ def _drafts(events: Sequence[Part], inventory: Inventory) -> list[Draft]:
         sorts = [thing.values[0] for thing in things]
         if "run-on" in event.values and sorts[0] == "field" and sorts[-1] != "field":
             raise Senseless
+        # In "Link check fails or SEO audit", the verb is left out because it is the same.
+        if "verbless" in event.values and any(_lends_its_verb(one, sorts) for one in earlier):
+            raise Senseless
         for does in event.parts("does"):
             latest = [
                 _draft(Part("", (*thing.items, *does.items)), str(verb), inventory)
@@ -58,6 +61,10 @@ def _drafts(events: Sequence[Part], inventory: Inventory) -> list[Draft]:
         last = event.parts("does")[-1]
         earlier = [Part("thing", (*thing.items, Part("after", last.items))) for thing in things]
     return drafts
+
+
+def _lends_its_verb(thing: Part, sorts: Sequence[Value]) -> bool:
+    return thing.values[0] in sorts and thing.parts("after")[-1].values_of("verb") != ["occur"]
 
 
 def _resolved(thing: Part, earlier: Sequence[Part]) -> list[Part]:
@@ -92,6 +99,9 @@ def _draft(said: Part, verb: str, inventory: Inventory) -> Draft:
     # "The newsletter is sent" and "a message arrives" need not be about a form.
     if "unsaid" in marks and (sense.on != "form.submitted" or verb in ("arrive", "send")):
         raise Senseless
+    # "A new contact form" is more often a submission than a second form of that name.
+    if sort == "form" and verb == "occur" and said.parts("formId"):
+        raise Senseless
     if ("formless" in marks and not said.parts("formId")) or (
         "unplaced" in marks and not said.parts("watchId")
     ):
@@ -106,6 +116,8 @@ def _draft(said: Part, verb: str, inventory: Inventory) -> Draft:
     required = [*_changes(said, verb, draft, inventory), *_tested(said, draft, inventory)]
     for exception in said.parts("not"):
         required += _excepted(exception, sort, draft, inventory)
+    if contradict(required):
+        raise Senseless
     for index, tests in enumerate(required):
         draft.require(f"test {index}", tests)
     return draft

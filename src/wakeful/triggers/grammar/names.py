@@ -21,7 +21,7 @@ _OWN_NOUNS = {
     "ROUTINE": ("routine",),
     "WATCH": ("page", "site", "website", "feed", "watch"),
 }
-_MERE_UNITS = ("listing", "posting", "item", "entry", "article")
+_MERE_UNITS = ("listing", "posting", "opening", "item", "entry", "article")
 """A job listing is also called a job."""
 _OTHER_LANGUAGE_NAMES = {"nb": "norwegian", "nn": "norwegian", "zh": "mandarin", "fa": "farsi"}
 

@@ -14,7 +14,7 @@ _HOURS_OF = {
     "evening": range(16, 24),
     "night": [*range(18, 24), *range(6)],
 }
-_WHICH_HALF = "These times could be in the morning or the afternoon. Add am or pm, or use the 24-hour clock."
+_WHICH_HALF = "That could be in the morning or the afternoon. Add am or pm, or use the 24-hour clock."
 
 
 def times_of(said: Part) -> list[int]:
@@ -26,6 +26,8 @@ def times_of(said: Part) -> list[int]:
         return sorted({_DAYPARTS[name] for name in dayparts}) or [_USUAL]
     if dayparts:
         return sorted({_in_daypart(time, dayparts[0]) for time in times})
+    if all(map(_is_open, times)) and any(map(_is_small_hour, times)):
+        raise Invalid(_WHICH_HALF)
     minutes = [_minute(time) for time in times]
     for index, time in enumerate(times):
         # "At 9 and 5" and "at 2 and 4pm" do not mean what the 24-hour clock makes of them.
@@ -64,6 +66,8 @@ def stepped(said: Part, step: int) -> list[int]:
     if not windows:
         return list(range(sum(past + starts), DAY, step))
     start, end = windows[0].parts("time")
+    if _is_open(end) and _is_small_hour(start):
+        raise Invalid(_WHICH_HALF)
     first, last = _minute(start), _minute(end) or DAY
     if _is_open(end) and first - _NOON < last <= first:  # "From 9 to 5."
         last += _NOON
@@ -94,6 +98,11 @@ def _minute(time: Part) -> int:
 def _is_open(time: Part) -> bool:
     """Whether it could be in either half of the day. `05:00` could not."""
     return not time.parts("half") and not str(time.values[-1]).startswith("0") and _minute(time) < _NOON + 60
+
+
+def _is_small_hour(time: Part) -> bool:
+    """A bare "at 3" is the night on the 24-hour clock, and the afternoon to most who say it."""
+    return _is_open(time) and _minute(time) < 6 * 60
 
 
 def _in_daypart(time: Part, daypart: str) -> int:

@@ -20,6 +20,7 @@ UNSEEN = 20
 _LONGEST_NAME = 12
 _MOST_TYPOS = 6
 _NUMBER = re.compile(r"-?[$€£¥]?(?:0|[1-9][0-9,]{0,14})(?:\.[0-9]{1,6})?k?[$€£]?", re.I)
+_POINT_OR_THOUSANDS = re.compile(r"\W*[1-9][0-9]{0,2}\.[0-9]{3}\W?")
 _HOST = re.compile(r"(?:https?://)?((?:\*\.)?(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24})(/\S*)?", re.I)
 _PATH = re.compile(r"[\w.*?/\[\]@$+-]+")
 _KEY = re.compile(r"\w+\[[^\]]+\](?:\.[\w*]+)?")
@@ -44,7 +45,11 @@ def tokens_of(words: Sequence[Word], names: Names) -> Tokens:
             *_own_words([word.key, *spellings[at]]),
             *_known_names(ahead, keys[at : at + _LONGEST_NAME], names),
             *_unseen_names(ahead, names),
-            *((token, 1, items, 0) for token, items in _shapes(word)),
+            *(
+                (token, 1, items, 0)
+                for token, items in _shapes(word)
+                if token != "PATH" or _is_path(word, names)
+            ),
             *(_proper_names(ahead, names) if has_case else ()),
         ]
         tokens.append({})
@@ -129,7 +134,7 @@ def _may_be_a_type(words: Sequence[Word], names: Names) -> bool:
     if singular(key) in lexicon.USUAL_TYPES:
         return all(name.token != "TYPE" for name in names.by_spelling.get(key, ()))
     is_taken = key in trigger_forms().words or key in names.by_spelling
-    return len(words) == 1 and not is_taken and singular(key) not in lexicon.NOT_CONTENT
+    return len(words) == 1 and not is_taken and lexicon.NOT_CONTENT.isdisjoint((key, singular(key)))
 
 
 def _proper_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
@@ -171,9 +176,21 @@ def _shapes(word: Word) -> Iterator[tuple[str, Items]]:
         yield from _addresses(text)
 
 
+def _is_path(word: Word, names: Names) -> bool:
+    """In "price/stock" and "create/update" the slash means "or"."""
+    first, *rest = word.key.split("/")
+    if not rest:
+        return first not in lexicon.LIBRARIES
+    known = (names.by_spelling, trigger_forms().words, lexicon.NOT_CONTENT)
+    is_list = all(any(part in words for words in known) for part in (first, *rest))
+    return first in lexicon.USUAL_FOLDERS or not is_list
+
+
 def _number(word: Word) -> int | float | None:
     if word.key in lexicon.NUMBERS:
         return lexicon.NUMBERS[word.key]
+    if _POINT_OR_THOUSANDS.fullmatch(word.text):
+        return None
     amount = as_number(word.text) if _NUMBER.fullmatch(word.text) else None
     if amount is None:
         return None

@@ -30,7 +30,7 @@ _WATCHED = _plain("external.changed", "change edit")
 
 # "occur" is the verb of a thing that is named with none ("on deploy"), and "hold" that of "is over 100".
 SENSES: Mapping[str, Mapping[str, Sense]] = {
-    "entry": _lifecycle("content.changed", save="created updated", **_PUBLISHING),
+    "entry": _lifecycle("content.changed", save="created updated", post="published", **_PUBLISHING),
     "field": _plain("content.changed", "change edit hold"),
     "asset": _lifecycle("asset.changed", upload="created", land="created", replace="updated", **_PUBLISHING),
     "site": _plain("site.published", "publish deploy")
@@ -41,9 +41,9 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
     "build": _plain("site.published", "publish deploy") | _FAILING,
     "domain": _plain("domain.added", "create connect") | _plain("domain.removed", "delete disconnect"),
     "form": _lifecycle("form.changed", **_PUBLISHING)
-    | _plain("form.submitted", "submit send complete arrive"),
+    | _plain("form.submitted", "submit send post complete arrive"),
     "definition": _plain("form.changed", "change edit"),
-    "submission": _plain("form.submitted", "occur submit send arrive create land"),
+    "submission": _plain("form.submitted", "occur submit send post arrive create land"),
     "answer": _plain("form.submitted", "hold"),
     "schema": _lifecycle("schema.changed"),
     "locale": _lifecycle("locale.changed", enable="created", disable="deleted"),
@@ -85,6 +85,7 @@ _FOR_NEW_THINGS = (
     "connect",
     "enable",
     "publish",
+    "post",
     "submit",
     "send",
     "push",
