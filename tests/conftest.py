@@ -73,4 +73,4 @@ def app(request, tmp_path, database_url, site, caplog):
 
 @pytest.fixture
 def project(app, site):
-    return app.project(siteUrl=site.url)
+    return app.project(siteUrl=site.url.rstrip("/"))

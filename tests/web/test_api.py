@@ -17,7 +17,7 @@ def test_a_created_thing_comes_back_with_its_id_and_the_fields_given(app):
     }
     given = {
         "name": "Shop",
-        "siteUrl": "https://shop.example/",
+        "siteUrl": "https://shop.example",
         "timezone": "Europe/Paris",
         "inventory": inventory,
     }

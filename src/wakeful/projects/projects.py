@@ -13,7 +13,14 @@ from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.zones import ZoneName
 
-SiteUrl = Annotated[str, AfterValidator(site_url)]
+
+def _as_typed(text: str) -> str:
+    """An address that lacks only the slash after its host is kept as it was given."""
+    url = site_url(text)
+    return text if url == text + "/" else url
+
+
+SiteUrl = Annotated[str, AfterValidator(_as_typed)]
 HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{1,100}$")]
 HeaderValue = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=4000)]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from wakeful.checks.site import Site
 from wakeful.errors import WakefulError
+from wakeful.fetch.urls import site_url
 from wakeful.projects.projects import Crawl, site_headers
 from wakeful.projects.secrets import Vault
 from wakeful.store.tables import projects
@@ -22,7 +23,7 @@ def load_site(db: Reader, project_id: str, access: SiteAccess) -> Site:
         raise WakefulError("The project has no site address. Set its siteUrl.")
     crawl = Crawl.parse(project.crawl)
     return Site(
-        url=project.site_url,
+        url=site_url(project.site_url),
         max_pages=crawl.max_pages,
         external=crawl.external,
         exclude=tuple(crawl.exclude),
