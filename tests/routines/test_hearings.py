@@ -115,6 +115,7 @@ def test_a_judge_that_fails_or_talks_nonsense_drops_no_match(project, judge, ans
     trace = heard(project, routine, change(project, "Satay"))
     assert trace["verdict"] == "unsure"
     assert NAME in trace["reason"]
+    assert routine.items(routine.ended(1)[0])[0]["reason"] == trace["reason"]
 
 
 def test_a_judge_that_is_late_is_not_waited_out_for_every_item(app, project, judge):

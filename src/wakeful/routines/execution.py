@@ -70,21 +70,9 @@ class Runs:
                 await self._db.write(ask_for_a_model, assignment.turn)
                 raise
             return Report(report=f"{report.report}\n\n{NOT_CARRIED_OUT}")
-        turn = assignment.turn
-        # A run that has begun to think finishes: stopping it now would waste what it has spent.
-        if not turn.model_calls and (
-            spent := await self._db.read(
-                spent_budget, turn.project_id, turn.thread_id, assignment.daily_budget
-            )
-        ):
-            raise Held(
-                f"{spent} The run waits until midnight, or until the budget is raised.",
-                spent.renews_at,
-                tell=True,
-            )
-        return await self._mind.decide(
-            turn, brief_for(assignment, found, self._tools(assignment), self._db.clock())
-        )
+        await self._db.read(_hold_if_out_of_budget, assignment)
+        brief = brief_for(assignment, found, self._tools(assignment), self._db.clock())
+        return await self._mind.decide(assignment.turn, brief)
 
     def title(self, db: Reader, turn: Turn) -> str:
         return str(db.get(routines, turn.thread_id).name)
@@ -94,6 +82,15 @@ class Runs:
 
     def stepped_aside(self, tx: Transaction, turn: Turn, *, waiting: bool) -> None:
         (endings.waiting if waiting else endings.cancelled)(tx, turn)
+
+
+def _hold_if_out_of_budget(db: Reader, assignment: Assignment) -> None:
+    """A run that has begun to think finishes: stopping it now would waste what it has spent."""
+    turn = assignment.turn
+    spent = spent_budget(db, turn.project_id, turn.thread_id, assignment.daily_budget)
+    if spent and not turn.model_calls:
+        note = f"{spent} The run waits until midnight, or until the budget is raised."
+        raise Held(note, spent.renews_at, tell=True)
 
 
 def _reported(assignment: Assignment, found: Difference | None, remedy: str) -> Report:

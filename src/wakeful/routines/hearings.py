@@ -38,9 +38,8 @@ class Hearings:
         try:
             yield
         finally:
-            await asyncio.gather(
-                *(task for task in self._tasks.values() if task.cancel()), return_exceptions=True
-            )
+            interrupted = [task for task in self._tasks.values() if task.cancel()]
+            await asyncio.gather(*interrupted, return_exceptions=True)
 
     async def sweep(self) -> None:
         busy = set(self._tasks)
@@ -68,9 +67,8 @@ class Hearings:
     def _cases(self, db: Reader, hearing: Row) -> list[Case]:
         mine = sa.and_(_of(hearing), traces.c.revision == hearing.revision)
         batch = [Gathered(*row) for row in db.all(sa.select(*traces.c[Gathered._fields]).where(mine))]
-        return load_cases(
-            db, hearing.project_id, self._asking.model, Rule.parse(hearing.event["rule"]), batch
-        )
+        rule = Rule.parse(hearing.event["rule"])
+        return load_cases(db, hearing.project_id, self._asking.model, rule, batch)
 
 
 def _of(hearing: Row) -> sa.ColumnElement[bool]:
@@ -83,9 +81,7 @@ def _conclude(tx: Transaction, hearing: Row, cases: Sequence[Case], failure: str
     # The routine may have been paused, or its trigger changed, while the judge was asked.
     if not tx.execute(hearings.delete().where(*same)):
         return
-    unheard = (
-        failure or f"A batch has at most {JUDGED_PER_BATCH} items judged, and none that is already sure."
-    )
+    unheard = failure or f"A batch has only its last {JUDGED_PER_BATCH} doubtful items judged."
     tx.execute(
         traces.update().where(_of(hearing), traces.c.verdict == "unsure"),
         reason=f"It was not judged. {unheard}",

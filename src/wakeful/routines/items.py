@@ -22,6 +22,7 @@ class Item(Shape):
     event_ids: list[str]
     event: dict[str, Any]
     verdict: Literal["matched", "unsure"]
+    reason: str
     answers: list[Heard] = Field(description="The judge's.")
 
 
@@ -37,9 +38,9 @@ def list_items(db: Reader, run_id: str, paging: Paging) -> Page[Item]:
     )
     page = page_of(db, latest.subquery().select(), paging, lambda row: str(row.item))
     matches: dict[str, list[Row]] = {item: [] for item in page.items}
-    query = sa.select(traces.c.item, traces.c.verdict, traces.c.heard, events.c.seq, events.c.body).join_from(
-        traces, events
-    )
+    query = sa.select(
+        traces.c.item, traces.c.verdict, traces.c.reason, traces.c.heard, events.c.seq, events.c.body
+    ).join_from(traces, events)
     for row in sorted(db.all(query.where(batch, traces.c.item.in_(page.items))), key=lambda row: row.seq):
         matches[row.item].append(row)
     answers = load_heard(db, [rows[-1].heard for rows in matches.values()])
@@ -53,9 +54,11 @@ def events_by_seq(db: Reader, seqs: Sequence[int]) -> dict[int, Event]:
 
 def _item(rows: Sequence[Row], answers: list[Heard]) -> Item:
     changes = [Event.from_json(row.body) for row in rows]
+    surest = max(reversed(rows), key=lambda row: row.verdict == "matched")
     return Item(
         event_ids=[event.id for event in changes],
         event=merge_item(changes).to_json(),
-        verdict="matched" if any(row.verdict == "matched" for row in rows) else "unsure",
+        verdict=surest.verdict,
+        reason=surest.reason,
         answers=answers,
     )
