@@ -8,20 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.judge import NAME, Refusal, scripted_judge
+from tests.judge import NAME, Refusal
 from tests.sites import Reply, serve
 from wakeful.cli.main import main
 from wakeful.triggers.scoring import score
 
 SAMPLES = Path(__file__).parents[1] / "cases/judge.jsonl"
-
-
-@pytest.fixture
-def judge(monkeypatch):
-    with scripted_judge() as judge:
-        for name, value in judge.environment.items():
-            monkeypatch.setenv(name, value)
-        yield judge
 
 
 @pytest.fixture
