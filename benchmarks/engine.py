@@ -18,7 +18,7 @@ from typing import Any
 import uvloop
 
 from benchmarks.crawl import served
-from benchmarks.server import serving
+from benchmarks.server import Server, serving
 
 SENDERS = 64
 PYTHON_MANUAL = Path("/usr/share/doc/python3.11/html")
@@ -127,19 +127,33 @@ async def memory() -> None:
 
 async def bystanders() -> None:
     """An event should cost the same however many routines listen to other kinds."""
-    for others in 0, 10_000:
-        await _bystanders(others)
+    async with serving() as lonely, serving() as crowded:
+        projects = [await _with_bystanders(lonely, 0), await _with_bystanders(crowded, 10_000)]
+        # In turns, so that a slow spell of the machine falls on both.
+        rounds = [
+            [
+                await _cpu_an_event(server, project)
+                for server, project in zip((lonely, crowded), projects, strict=True)
+            ]
+            for _ in range(7)
+        ]
+    alone, among = (statistics.median(costs) * 1e6 for costs in zip(*rounds, strict=True))
+    print(
+        f"others  {alone:.0f} µs of CPU an event; {among:.0f} with 10,000 routines listening to another kind"
+    )
 
 
-async def _bystanders(others: int) -> None:
-    async with serving() as server:
-        project, agent = await server.project()
-        await server.routine(agent, event=listening_to("site.published"))
-        await flood(others, lambda _: server.routine(agent, event=listening_to("form.submitted")), 4)
-        count, cpu = 10_000, server.cpu_seconds
-        await flood(count, lambda _: server.call("POST", f"{project}/events", {"on": "site.published"}))
-        each = (server.cpu_seconds - cpu) / count * 1e6
-        print(f"others  {each:.0f} µs of CPU an event, with {others:,} routines listening to another kind")
+async def _with_bystanders(server: Server, count: int) -> str:
+    project, agent = await server.project()
+    await server.routine(agent, event=listening_to("site.published"))
+    await flood(count, lambda _: server.routine(agent, event=listening_to("form.submitted")), 4)
+    return project
+
+
+async def _cpu_an_event(server: Server, project: str, count: int = 3000) -> float:
+    cpu = server.cpu_seconds
+    await flood(count, lambda _: server.call("POST", f"{project}/events", {"on": "site.published"}))
+    return (server.cpu_seconds - cpu) / count
 
 
 async def backtest() -> None:

@@ -15,6 +15,7 @@ from wakeful.routines.runs import Wake, brings_something
 from wakeful.store.paging import Paging
 from wakeful.store.tables import agents, projects, routines, runs
 from wakeful.store.transactions import Reader
+from wakeful.triggers.catalog import FINISHED
 from wakeful.triggers.rules import Rule
 
 _ASSIGNMENT = (
@@ -63,15 +64,15 @@ class Assignment:
 def load_assignment(db: Reader, turn: Turn) -> Assignment:
     row = db.all(_ASSIGNMENT, id=turn.id)[0]._asdict()
     page = list_items(db, turn.id, Paging(limit=SHOWN_IN_FULL)) if row["item_count"] else None
-    trigger = row.pop("event")
+    trigger, wake = row.pop("event"), Wake.parse(row.pop("wake"))
     clauses = Rule.parse(trigger["rule"]).when if trigger and page else ()
     return Assignment(
-        wake=Wake.parse(row.pop("wake")),
+        wake=wake,
         limits=Limits.parse(row.pop("limits")),
         instructions=row.pop("instructions").strip(),
         **row,
         turn=turn,
-        routine_names=routine_names(db, turn.project_id) if page else {},
+        routine_names=routine_names(db, turn.project_id) if FINISHED in (wake.event_kinds or ()) else {},
         questions=[clause.judge.question for clause in clauses if clause.judge],
         items=page.items[::-1] if page else [],
         more_items=page.next if page else None,

@@ -18,6 +18,7 @@ from wakeful.routines.routines import change_routine
 from wakeful.routines.runs import Wake, brings_something
 from wakeful.store.tables import routines, runs, turns
 from wakeful.store.transactions import Row, Transaction
+from wakeful.triggers.catalog import FINISHED
 from wakeful.triggers.events import parse_event
 
 FAILURES_BEFORE_PAUSE = 5
@@ -94,12 +95,12 @@ def _tell_the_chat(tx: Transaction, turn: Turn, title: str, outcome: Outcome) ->
 
 def _announce(tx: Transaction, turn: Turn, wake: Wake, outcome: str) -> None:
     finished = {
-        "on": "routine.finished",
+        "on": FINISHED,
         "id": f"{turn.id}.finished",
         "actor": {"type": "routine", "id": turn.thread_id},
         "routineId": turn.thread_id,
         "outcome": outcome,
     }
-    second_hop = "routine.finished" in (wake.event_kinds or ())
+    second_hop = FINISHED in (wake.event_kinds or ())
     take_events(tx, turn.project_id, [parse_event(finished, tx.now, inside=True)], second_hop)
     close_batch(tx, turn.thread_id)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wakeful.projects.entries import Entry, load_entries, save_entries
-from wakeful.projects.secrets import digest
 from wakeful.store.transactions import Reader, Transaction
 from wakeful.triggers.entries import apply_change, entry_key
 from wakeful.triggers.events import Event
 
 
 def stored_key(event: Event) -> str | None:
-    """Each branch has entries of its own. The digest keeps a long name within the size of an index."""
+    """Each branch has entries of its own."""
     key = entry_key(event)
-    return key and digest(f"{event.branch}:{key}")
+    return key and f"{event.branch}:{key}"
 
 
 def apply_to_entries(tx: Transaction, project_id: str, arrived: Sequence[Event]) -> list[Event]:

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from wakeful.store.tables import inventory, projects, routines
 from wakeful.store.transactions import Reader, Row, Transaction
+from wakeful.triggers.catalog import FINISHED
 from wakeful.triggers.events import Event
 from wakeful.triggers.inventory import DeclaredInventory, Inventory, facts_of, learned_from, unknown_names
 from wakeful.triggers.refusals import Refused
@@ -23,18 +24,17 @@ def declare(tx: Transaction, project_id: str, declared: DeclaredInventory) -> No
     _add(tx, project_id, facts_of(declared), declared=True)
 
 
-def load_inventory(db: Reader, project_id: str) -> Inventory:
-    return _inventory(db, project_id, _rows(db, project_id))
+def load_inventory(db: Reader, project_id: str, only_for: Iterable[Rule] | None = None) -> Inventory:
+    return _inventory(db, project_id, _rows(db, project_id), only_for)
 
 
 def refuse_undeclared(db: Reader, project_id: str, rule: Rule) -> None:
     """A rule is held only to the parts that were declared: a form is not learned until its first answer."""
     rows = _rows(db, project_id)
     declared = {row.kind for row in rows if row.declared}
-    if faults := unknown_names(
-        rule, _inventory(db, project_id, [row for row in rows if row.kind in declared])
-    ):
-        raise Refused("routine_trigger_unknown_name", faults[0].message, field=faults[0].field).under("rule")
+    known = _inventory(db, project_id, [row for row in rows if row.kind in declared], [rule])
+    for fault in unknown_names(rule, known):
+        raise Refused("routine_trigger_unknown_name", fault.message, field=fault.field).under("rule")
 
 
 def _rows(db: Reader, project_id: str) -> Sequence[Row]:
@@ -42,9 +42,13 @@ def _rows(db: Reader, project_id: str) -> Sequence[Row]:
     return db.all(inventory.select().where(inventory.c.project_id == project_id))
 
 
-def _inventory(db: Reader, project_id: str, rows: Sequence[Row]) -> Inventory:
-    facts = [(row.kind, row.name, row.field) for row in rows]
-    return Inventory.from_facts(facts, routines=routine_names(db, project_id))
+def _inventory(
+    db: Reader, project_id: str, rows: Sequence[Row], only_for: Iterable[Rule] | None
+) -> Inventory:
+    """A project may have thousands of routines, and most rules can name none."""
+    needs_routines = only_for is None or any(FINISHED in rule.kinds for rule in only_for)
+    names = routine_names(db, project_id) if needs_routines else {}
+    return Inventory.from_facts([(row.kind, row.name, row.field) for row in rows], routines=names)
 
 
 def routine_names(db: Reader, project_id: str) -> dict[str, str]:

@@ -129,11 +129,13 @@ def _routines(db: Reader, rows: Sequence[Row]) -> list[Routine]:
     for hook in db.all(hooks.select().where(hooks.c.routine_id.in_(hook_ids)).order_by(hooks.c.seq)):
         hook_ids[hook.routine_id].append(hook.id)
     # Explained at each reading, since names change and come to be seen.
-    inventory = load_inventory(db, rows[0].project_id) if any(row.event for row in rows) else Inventory()
+    triggers = {row.id: Trigger.parse(row.event) for row in rows if row.event}
+    rules = [trigger.rule for trigger in triggers.values()]
+    inventory = load_inventory(db, rows[0].project_id, rules) if rules else Inventory()
     return [
         Routine.of(
             row,
-            event=row.event and Trigger.parse(row.event).explained(inventory),
+            event=row.event and triggers[row.id].explained(inventory),
             next_times=_next_times(row),
             hook_ids=hook_ids[row.id],
         )

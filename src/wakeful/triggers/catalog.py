@@ -44,6 +44,7 @@ class Kind:
     """Whether it may name something that the project does not have yet."""
 
 
+FINISHED = "routine.finished"
 ACTOR_TYPES = ("person", "routine", "system")
 
 COMMON_FIELDS: Mapping[str, Field] = {
@@ -119,7 +120,7 @@ _KINDS = (
     Kind("branch.merged", "a branch", "is merged", "was merged",
          {"sourceBranch": Field("name", "the merged branch")},
          named=("sourceBranch", "the branch {}"), people_only=True, main_only=True),
-    Kind("routine.finished", "another routine", "finishes", "finished",
+    Kind(FINISHED, "another routine", "finishes", "finished",
          {"routineId": Field("name", "the routine", names="routine"),
           "outcome": Field("choice", "the outcome", choices=("quiet", "reported", "decision", "failed"))},
          named=("routineId", "the routine {}"), detail="outcome", inside_only=True),

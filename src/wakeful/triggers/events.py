@@ -31,6 +31,7 @@ class Actor:
 
 
 _SOMEONE = Actor()
+_SOMEONE_AS_JSON = _SOMEONE.to_json()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,10 @@ class Event:
         """Read back what `to_json` gave. Nothing is checked."""
         fields = dict(stored)
         on, event_id, at = fields.pop("on"), fields.pop("id"), datetime.fromisoformat(fields.pop("at"))
-        return cls(on, event_id, at, fields.pop("branch", None), Actor(**fields.pop("actor")), fields)
+        branch, actor = fields.pop("branch", None), fields.pop("actor")
+        return cls(
+            on, event_id, at, branch, _SOMEONE if actor == _SOMEONE_AS_JSON else Actor(**actor), fields
+        )
 
 
 def parse_event(data: object, now: datetime, *, inside: bool = False) -> Event:
