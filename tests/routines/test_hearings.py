@@ -4,6 +4,7 @@ import pytest
 
 from tests.api import equals, eventually, on
 from tests.judge import NAME, Held, Raw, Refusal
+from tests.servers import command
 
 CHANGE = "content.changed"
 NUTS = {"question": "Does it contain nuts?"}
@@ -185,3 +186,6 @@ def test_marks_become_a_score_for_the_model(app, project, judge):
         app.call("PUT", f"/answers/{answer['id']}/mark", {"truth": truth})
     [scored] = app.all(f"{project.path}/judge/scores")
     assert (scored["model"], scored["score"]["auc"], scored["score"]["missedYes"]) == (NAME, 0.5, 0.5)
+    printed = command("judge", "eval", WAKEFUL_DATA=app.settings["data"]).stdout
+    assert NAME in printed
+    assert "AUC" in printed

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.api import on
+from tests.api import eventually, on
 from tests.model import TOKENS_IN, TOKENS_OUT, Held, Refusal, calls, reports, says
 from tests.sites import Reply, link, page
 
@@ -184,6 +184,16 @@ def test_a_slow_site_holds_up_no_other_projects_crawl(app, project, site):
         project.routine(checks=LINKS).start()
     assert app.project(siteUrl=site.at("/about/")).routine(checks=LINKS).run()["state"] == "completed"
     slow.release.set()
+
+
+def test_a_third_crawl_waits_for_one_of_two(app, site):
+    site.pages["/prices"] = slow = Held("Cheap")
+    runs = [app.project(siteUrl=site.url).routine(checks=LINKS).start() for _ in range(3)]
+    eventually(lambda: site.paths.count("/prices") == 2)
+    eventually(lambda: any("Waiting to crawl" in str(app.get(f"/runs/{run['id']}")["note"]) for run in runs))
+    assert site.paths.count("/robots.txt") == 2
+    slow.release.set()
+    assert [app.wait_for(run)["state"] for run in runs] == ["completed"] * 3
 
 
 def test_outside_text_is_fenced_with_a_marker_that_differs_for_each_run(project, model):
