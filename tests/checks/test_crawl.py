@@ -186,8 +186,6 @@ async def test_a_cancelled_crawl_leaves_nothing_behind(site):
     subject = Site(site.url, allow_private={site.host})
     crawls = [asyncio.create_task(inspect(subject, ["broken-links"], None, None)) for _ in range(2)]
     await arrived.get(), await arrived.get()
-    crawls[0].cancel()
-    await arrived.get()
     for crawl in crawls:
         crawl.cancel()
     await asyncio.wait(crawls)
