@@ -30,9 +30,13 @@ Prose = Annotated[str, StringConstraints(max_length=50_000)]
 Dollars = Annotated[float, Field(ge=0, le=100_000)]
 
 
+def shown_if_set(**options: Any) -> Any:
+    """A field that JSON shows only when it has a value."""
+    return Field(exclude_if=lambda value: value is None, **options)
+
+
 def when_set(description: str) -> Any:
-    """An optional field that JSON shows only when it has a value."""
-    return Field(None, description=description, exclude_if=lambda value: value is None)
+    return shown_if_set(default=None, description=description)
 
 
 class Shape(BaseModel):

@@ -91,7 +91,7 @@ def open_turn(
     thread_id: str,
     state: Literal["queued", "missed"] = "queued",
 ) -> str:
-    is_next = state == "queued" and tx.first(_FLOOR_HOLDER, thread_id=thread_id) is None
+    is_next = state == "queued" and _floor_is_free(tx, thread_id)
     if is_next:
         admit(tx, project_id)
     return tx.create(
@@ -137,7 +137,7 @@ def suspend_turn(tx: Transaction, turn: Turn, note: str) -> None:
 
 
 def resume_turn(tx: Transaction, turn: Turn) -> None:
-    is_next = tx.first(_FLOOR_HOLDER, thread_id=turn.thread_id) is None
+    is_next = _floor_is_free(tx, turn.thread_id)
     tx.update(turns, turn.id, state="queued", note=None, floor=turn.thread_id if is_next else None)
     admit(tx, turn.project_id)
 
@@ -204,13 +204,16 @@ def _admit(tx: Transaction, project_id: str) -> None:
         tx.begin_work(Segment(row.id, segment))
 
 
+def _floor_is_free(db: Reader, thread_id: str) -> bool:
+    return db.first(_FLOOR_HOLDER, thread_id=thread_id) is None
+
+
 def _pass_the_floor(tx: Transaction, turn: Turn) -> None:
     if turn.floor is not None:
         _fill_the_floor(tx, turn.project_id, turn.thread_id)
 
 
 def _fill_the_floor(tx: Transaction, project_id: str, thread_id: str) -> None:
-    is_free = tx.first(_FLOOR_HOLDER, thread_id=thread_id) is None
-    if is_free and (next_id := tx.scalar(_OLDEST_QUEUED, thread_id=thread_id)):
+    if _floor_is_free(tx, thread_id) and (next_id := tx.scalar(_OLDEST_QUEUED, thread_id=thread_id)):
         tx.update(turns, next_id, floor=thread_id)
     admit(tx, project_id)

@@ -126,7 +126,8 @@ def _batches(
     matches: Sequence[_Match], trial: Trial, hear: Callable[[_Batch], _Batch]
 ) -> Iterator[tuple[datetime, _Batch]]:
     """Each run's time and matches. Runs are taken to end at once."""
-    window, latest_runs, start = timedelta(seconds=trial.batch_seconds), deque[datetime](maxlen=24), 0
+    window, start = timedelta(seconds=trial.batch_seconds), 0
+    latest_runs = deque[datetime](maxlen=trial.rule.runs_per_day)
     while start < len(matches):
         opened_at = matches[start].received_at
         due_at = max(opened_at + window, cap_lifts_at(latest_runs, trial.rule.runs_per_day) or opened_at)

@@ -20,7 +20,7 @@ _STORED = sa.select(events.c.id, events.c.seq).where(
 )
 _MAIN_BRANCH = sa.select(projects.c.main_branch).where(projects.c.id == sa.bindparam("id"))
 _LISTENING = (
-    sa.select(listeners.c.kind, *routines.c["id", "paused", "event", "revision", "batch_seconds"])
+    sa.select(*routines.c["id", "paused", "event", "revision", "batch_seconds"])
     .join_from(listeners, routines)
     .where(listeners.c.project_id == sa.bindparam("project_id"), listeners.c.kind == sa.bindparam("kind"))
 )

@@ -7,10 +7,10 @@ from itertools import chain, islice
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, model_validator
 
 from wakeful.errors import Invalid
-from wakeful.shapes import Instant, Name, Shape
+from wakeful.shapes import Instant, Name, Shape, shown_if_set
 from wakeful.triggers.cron import parse_cron
 from wakeful.triggers.cron_words import describe_cron
 from wakeful.triggers.schedule_words import parse_schedule
@@ -23,7 +23,6 @@ _FORMS = (
     'Give {"text": "weekdays at 8"}, {"cron": "0 8 * * 1-5", "timezone": "Europe/Paris"}, '
     'or {"at": "2030-01-31T09:00:00+01:00"}.'
 )
-_ONLY_IF_GIVEN = Field(exclude_if=lambda value: value is None)
 
 
 def _cron_line(line: str) -> str:
@@ -34,10 +33,10 @@ def _cron_line(line: str) -> str:
 class AskedSchedule(Shape):
     """A schedule, or words for one. With both, the words are only its label."""
 
-    cron: Annotated[Annotated[str, AfterValidator(_cron_line)] | None, _ONLY_IF_GIVEN] = None
-    timezone: Annotated[ZoneName | None, _ONLY_IF_GIVEN] = None
-    at: Annotated[Instant | None, _ONLY_IF_GIVEN] = None
-    text: Annotated[Name | None, _ONLY_IF_GIVEN] = None
+    cron: Annotated[Annotated[str, AfterValidator(_cron_line)] | None, shown_if_set()] = None
+    timezone: Annotated[ZoneName | None, shown_if_set()] = None
+    at: Annotated[Instant | None, shown_if_set()] = None
+    text: Annotated[Name | None, shown_if_set()] = None
 
     def spelled_out(self, zone: str, now: datetime) -> "Schedule":
         """Words are read in their own `timezone`, or else in `zone`."""

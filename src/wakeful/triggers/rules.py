@@ -1,12 +1,12 @@
 """A rule: which events wake a routine. Whatever validates here can be matched and explained."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
 from wakeful.errors import Invalid
-from wakeful.shapes import Shape
+from wakeful.shapes import Shape, shown_if_set
 from wakeful.triggers import catalog
 from wakeful.triggers.fields import MAX_NAME, storable
 from wakeful.triggers.operators import Operator, Scalar, check_condition, known_operator, plain_value
@@ -16,11 +16,6 @@ MAX_CLAUSES = 10
 MAX_CONDITIONS = 10
 MAX_RUNS_PER_DAY = 24
 DEFAULT_THRESHOLD = 0.7
-
-
-def _optional(**constraints: Any) -> Any:
-    """A key that is left out of the JSON when it was not given, so that a rule comes back as it was sent."""
-    return Field(exclude_if=lambda value: value is None, **constraints)
 
 
 def _list_of(noun: str, least: int, most: int) -> BeforeValidator:
@@ -104,9 +99,9 @@ class Judge(_Part):
 
     question: Annotated[str, Field(max_length=1000), AfterValidator(storable)]
     guidance: Annotated[
-        Annotated[str, Field(max_length=4000), AfterValidator(storable)] | None, _optional()
+        Annotated[str, Field(max_length=4000), AfterValidator(storable)] | None, shown_if_set()
     ] = None
-    threshold: Annotated[float | None, _optional(strict=True, gt=0, le=1)] = None
+    threshold: Annotated[float | None, shown_if_set(strict=True, gt=0, le=1)] = None
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
@@ -129,8 +124,8 @@ class Clause(_Part):
     """One kind of event, and what must all be true of it."""
 
     on: Annotated[str, Field(json_schema_extra={"enum": [*catalog.KINDS]})]
-    where: Annotated[_Conditions | None, _optional()] = None
-    judge: Annotated[Judge | None, _optional()] = None
+    where: Annotated[_Conditions | None, shown_if_set()] = None
+    judge: Annotated[Judge | None, shown_if_set()] = None
 
     def conditions(self) -> Iterator[tuple[str, Condition]]:
         """Every condition, also those inside `any`, each with its path in the clause."""
@@ -158,7 +153,7 @@ class Clause(_Part):
 
 
 class Limit(_Part):
-    runs_per_day: Annotated[StrictInt | None, _optional(ge=1, le=MAX_RUNS_PER_DAY)] = None
+    runs_per_day: Annotated[StrictInt | None, shown_if_set(ge=1, le=MAX_RUNS_PER_DAY)] = None
 
 
 class Rule(_Part):
@@ -166,7 +161,7 @@ class Rule(_Part):
 
     version: Annotated[StrictInt, Field(description="2 if a clause has a judge, else 1.")]
     when: Annotated[tuple[Clause, ...], _list_of("clauses", 1, MAX_CLAUSES)]
-    limit: Annotated[Limit | None, _optional()] = None
+    limit: Annotated[Limit | None, shown_if_set()] = None
 
     @model_validator(mode="after")
     def _has_the_right_version(self) -> Self:
