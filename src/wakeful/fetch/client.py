@@ -3,7 +3,8 @@
 import asyncio
 import ssl
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Self
@@ -27,6 +28,8 @@ _HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml
 _MAX_HEADER_BYTES = 65_536
 
 MayFollow = Callable[[str], bool]
+Prepare = Callable[[str], Awaitable[Mapping[str, str]]]
+"""Awaited before each request, redirects included, and outside the time limit. It gives extra headers."""
 
 
 @dataclass(frozen=True)
@@ -62,50 +65,67 @@ class Fetcher:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(self._guarded.close(), self._trusted.close())
 
+    def using(self, allow_private: Collection[str], credentials: Credentials | None) -> Self:
+        """The same open connections, for someone with other rights."""
+        view = copy(self)
+        view._allow_private, view._credentials = allow_private, credentials
+        return view
+
     async def get(
-        self, url: str, may_follow: MayFollow | None = None, *, html_only: bool = False
+        self,
+        url: str,
+        may_follow: MayFollow | None = None,
+        *,
+        html_only: bool = False,
+        prepare: Prepare | None = None,
     ) -> Response:
         """The answer, whatever its status. A redirect that `may_follow` declines is itself the answer.
 
         With `html_only`, any other kind of body is left unread, so a download costs only its headers.
         """
-        return await self._follow("GET", url, may_follow, html_only)
+        return await self._follow("GET", url, may_follow, html_only, prepare)
 
     async def head(self, url: str, may_follow: MayFollow | None = None) -> Response:
-        return await self._follow("HEAD", url, may_follow, html_only=False)
+        return await self._follow("HEAD", url, may_follow, html_only=False, prepare=None)
 
-    async def _follow(self, method: str, url: str, may_follow: MayFollow | None, html_only: bool) -> Response:
+    async def _follow(
+        self, method: str, url: str, may_follow: MayFollow | None, html_only: bool, prepare: Prepare | None
+    ) -> Response:
         hop = resolve_if_valid(url, url)
         if hop is None:
             raise FetchError(
                 f"{url!r} is not a web address. Write it like https://example.com.", "address", url
             )
-        credentials = self._credentials
-        try:
-            async with asyncio.timeout(self._seconds):
-                for _ in range(MAX_REDIRECTS + 1):
-                    if credentials and origin_of(credentials.origin) != origin_of(hop):
-                        credentials = None
-                    response = await self._request(method, hop, credentials, html_only)
-                    if response.location is None or (may_follow and not may_follow(response.location)):
-                        return response
-                    hop = response.location
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise explain(error, hop) from error
+        credentials, seconds_left, visited = self._credentials, self._seconds, set[str]()
+        while hop not in visited and len(visited) <= MAX_REDIRECTS:
+            visited.add(hop)
+            if credentials and origin_of(credentials.origin) != origin_of(hop):
+                credentials = None
+            headers = {
+                **(await prepare(hop) if prepare else {}),
+                **(credentials.headers if credentials else {}),
+            }
+            started = time.monotonic()
+            try:
+                async with asyncio.timeout(seconds_left):
+                    response = await self._request(method, hop, headers, html_only)
+            except (aiohttp.ClientError, OSError, ValueError) as error:
+                raise explain(error, hop) from error
+            seconds_left -= time.monotonic() - started
+            if response.location is None or (may_follow and not may_follow(response.location)):
+                return response
+            hop = response.location
         raise FetchError(f"{url} redirects in a loop, or more than {MAX_REDIRECTS} times.", "redirects", url)
 
-    async def _request(
-        self, method: str, url: str, credentials: Credentials | None, html_only: bool
-    ) -> Response:
+    async def _request(self, method: str, url: str, headers: Mapping[str, str], html_only: bool) -> Response:
         address = URL(url, encoded=True)
         session = self._trusted if is_allowed(address, self._allow_private) else self._guarded
-        headers = credentials.headers if credentials else None
         started = time.monotonic()
         async with session.request(method, address, headers=headers, allow_redirects=False) as answer:
             assert isinstance(answer, _CertifiedResponse)
             seconds = time.monotonic() - started
             body = b"" if html_only and not is_html(answer.headers) else await self._read(answer, url)
-            return Response(url, answer.status, answer.headers, body, seconds, answer.certificate)
+            return Response(url, answer.status, answer.headers.copy(), body, seconds, answer.certificate)
 
     async def _read(self, answer: aiohttp.ClientResponse, url: str) -> bytes:
         chunks, size = [], 0

@@ -1,0 +1,1 @@
+"""Watches other websites, and makes an event of each real change."""
