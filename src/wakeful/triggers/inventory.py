@@ -31,6 +31,16 @@ class Fact(NamedTuple):
     """Empty for the fact that the thing itself exists."""
 
 
+class Watched(NamedTuple):
+    url: str
+    title: str
+    """The page's own. Empty until it is first read."""
+    keys: tuple[str, ...]
+    """Of the values in its latest snapshot: `plans[Lite].price`. Empty until it is first read."""
+    fields: tuple[str, ...]
+    """The keys that its spec can give, with `*` for the row: `plans[*].price`."""
+
+
 class DeclaredInventory(Shape):
     content_types: _FieldsByName = Field(default_factory=dict)
     forms: _FieldsByName = Field(default_factory=dict)
@@ -41,6 +51,8 @@ class Inventory(DeclaredInventory):
     routines: dict[str, str] = Field(default_factory=dict)
     """Names by id."""
     watches: dict[str, str] = Field(default_factory=dict)
+    watched: dict[str, Watched] = Field(default_factory=dict, exclude=True)
+    """By the id of the watch. The API shows these with each watch, and not here."""
 
     @classmethod
     def from_facts(
@@ -49,6 +61,7 @@ class Inventory(DeclaredInventory):
         *,
         routines: Mapping[str, str] | None = None,
         watches: Mapping[str, str] | None = None,
+        watched: Mapping[str, Watched] | None = None,
     ) -> "Inventory":
         parts: dict[str, dict[str, list[str]]] = {"contentType": {}, "form": {}, "locale": {}}
         for kind, name, field in sorted({tuple(fact) for fact in facts}):
@@ -60,6 +73,7 @@ class Inventory(DeclaredInventory):
             locales=list({normal_locale(name): name for name in reversed(parts["locale"])}.values())[::-1],
             routines=dict(routines or {}),
             watches=dict(watches or {}),
+            watched=dict(watched or {}),
         )
 
     def names(self, part: Known) -> Collection[str]:
