@@ -12,17 +12,43 @@ from wakeful.errors import Invalid
 from wakeful.shapes import invalid_from
 
 
-def _base_url(url: str) -> str:
+def _is_web(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        has_host = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
-        is_web = False
+        return False
+    return has_host and url.isascii() and url.isprintable() and " " not in url
+
+
+def _base_url(url: str) -> str:
     if "@" in url:
         raise Invalid("The address cannot hold a user name or password.")
-    if not (is_web and url.isascii() and url.isprintable() and " " not in url):
+    if not _is_web(url):
         raise Invalid(f"{url!r} is not a web address. Write it like https://wakeful.example.com.")
     return url.rstrip("/")
+
+
+def check_service(text: str) -> str:
+    """The error does not repeat the address, which holds a key."""
+    address = text.strip()
+    if not (_is_web(address) and "{url}" in urlsplit(address).path + urlsplit(address).query):
+        raise Invalid(
+            "A fetch service is a web address with {url} where the page's address goes. "
+            "Write it like https://fetch.example/?key=KEY&url={url}."
+        )
+    return address
+
+
+def check_proxy(text: str) -> str:
+    """The error does not repeat the address, which may hold a password."""
+    address = text.strip().removesuffix("/")
+    if not (_is_web(address) and address.partition("://")[2] == urlsplit(address).netloc):
+        raise Invalid(
+            "A proxy is an http:// or https:// address with no path. Write it like "
+            "http://user:password@proxy.example:8080, with any signs in the password percent-encoded."
+        )
+    return address
 
 
 def _token(given: str) -> str:
@@ -53,6 +79,11 @@ class Settings(BaseSettings):
     public_url: BaseUrl | None = None
     hook_url: BaseUrl | None = None
     allow_private: Annotated[frozenset[str], NoDecode, BeforeValidator(_hosts)] = frozenset()
+    host_delay: Annotated[float, Field(ge=0, le=3600)] = 1
+    chromium: str | None = None
+    fetch_service: Annotated[str, AfterValidator(check_service)] | None = Field(None, repr=False)
+    fetch_proxy: Annotated[str, AfterValidator(check_proxy)] | None = Field(None, repr=False)
+    fetch_cost: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
     model: str | None = None
     judge: str | None = None
     judge_seconds: Seconds = 15

@@ -32,6 +32,19 @@ def serve(
     allow_private: Annotated[
         str | None, Option(metavar="HOSTS", help="Private hosts that may be fetched, comma-separated.")
     ] = None,
+    host_delay: Annotated[
+        float | None, Option(help="Seconds between the watcher's requests to one host. Default: 1.")
+    ] = None,
+    chromium: Annotated[
+        str | None, Option(metavar="PATH", help="The browser for pages that need one. Default: any found.")
+    ] = None,
+    fetch_service: Annotated[
+        str | None, Option(metavar="URL", help="A service for blocked pages, with {url} in its address.")
+    ] = None,
+    fetch_proxy: Annotated[str | None, Option(metavar="URL", help="A proxy for blocked pages.")] = None,
+    fetch_cost: Annotated[
+        float | None, Option(help="Dollars for one request to that service or proxy. Default: 0.")
+    ] = None,
     model: Annotated[str | None, Option(help="A pydantic-ai model name, such as ollama:NAME.")] = None,
     judge: Annotated[str | None, Option(help="The model that answers triggers' questions.")] = None,
     judge_seconds: Annotated[float | None, Option(help="How long the judge may take. Default: 15.")] = None,
@@ -55,6 +68,11 @@ def serve(
         public_url=public_url,
         hook_url=hook_url,
         allow_private=allow_private,
+        host_delay=host_delay,
+        chromium=chromium,
+        fetch_service=fetch_service,
+        fetch_proxy=fetch_proxy,
+        fetch_cost=fetch_cost,
         model=model,
         judge=judge,
         judge_seconds=judge_seconds,

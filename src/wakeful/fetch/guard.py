@@ -1,11 +1,15 @@
 """Keeps requests away from this machine and the network behind it."""
 
+import asyncio
 import socket
 from collections.abc import Collection
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from aiohttp import AddrInfoType
 from yarl import URL
+
+from wakeful.errors import Invalid
+from wakeful.fetch.urls import host_of, resolve_if_valid
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 
@@ -37,3 +41,36 @@ def public_socket(address: AddrInfoType) -> socket.socket:
     if not is_public(str(endpoint[0])):
         raise PrivateAddress
     return socket.socket(family, kind, protocol)
+
+
+def private_words(url: str) -> str:
+    host = host_of(url)
+    return f"{host} is a private address. To let Wakeful fetch it, add {host} to WAKEFUL_ALLOW_PRIVATE."
+
+
+def refuse_private(url: str, allow_private: Collection[str]) -> None:
+    """Refuses what is plainly private, with no look-up. Other names are judged when they are fetched."""
+    if normal := resolve_if_valid(url, url):
+        address = URL(normal, encoded=True)
+        if _is_plainly_private(address.raw_host or "") and not is_allowed(address, allow_private):
+            raise Invalid(private_words(normal))
+
+
+async def require_public(url: URL) -> None:
+    """For a request that another server makes for us, whose socket we cannot see.
+
+    That server may pick any of the name's addresses, so all of them must be public.
+    """
+    host = url.raw_host or ""
+    if _is_plainly_private(host):
+        raise PrivateAddress
+    found = await asyncio.get_running_loop().getaddrinfo(host, url.port, type=socket.SOCK_STREAM)
+    if not all(is_public(str(endpoint[0])) for *_, endpoint in found):
+        raise PrivateAddress
+
+
+def _is_plainly_private(host: str) -> bool:
+    try:
+        return not is_public(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
