@@ -45,6 +45,8 @@ class Kind:
 
 
 FINISHED = "routine.finished"
+KEY_LISTS = ("changedValues", "increasedValues", "decreasedValues", "addedValues", "removedValues")
+"""The fields that list the keys of a watch's values, by what happened to them."""
 ACTOR_TYPES = ("person", "routine", "system")
 
 COMMON_FIELDS: Mapping[str, Field] = {
@@ -128,7 +130,7 @@ _KINDS = (
          {"watchId": _WATCH,
           "url": _URL,
           "kind": Field("choice", "the kind of change", choices=("content", "values")),
-          "changedValues": Field("list", "the changed values"),
+          **{name: Field("list", f"the {name.removesuffix('Values')} values") for name in KEY_LISTS},
           "values": Field("changes", "the values"),
           "added": Field("count", "the number of lines or entries added"),
           "removed": Field("count", "the number of lines or entries removed"),

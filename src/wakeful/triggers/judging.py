@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from wakeful.prose import clipped
-from wakeful.triggers.catalog import KINDS
+from wakeful.triggers.catalog import KEY_LISTS, KINDS
 from wakeful.triggers.events import Event, describe_event
 
 Verdict = Literal["matched", "unsure", "unmatched"]
@@ -53,7 +53,7 @@ def _parts(event: Event, line: str) -> Iterator[tuple[str, object]]:
         field = kind.fields[name]
         is_said = (
             field.names
-            or name in ("action", "entryId", *_NAMES_OF_CHANGES)
+            or name in ("action", "entryId", *_NAMES_OF_CHANGES, *KEY_LISTS)
             or (name == kind.detail and line.endswith(value))
         )
         if field.type in ("object", "changes"):
