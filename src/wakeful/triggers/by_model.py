@@ -1,16 +1,12 @@
 """The one model call for a sentence that the grammar cannot read. Code checks all that comes back."""
 
-import asyncio
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pydantic_ai import Agent, ModelSettings, NativeOutput, exceptions
 from pydantic_ai.models import Model
-from pydantic_ai.usage import RunUsage, UsageLimits
 
 from wakeful.errors import Invalid
-from wakeful.models.providers import failure_in_words
+from wakeful.models.structured import ask
 from wakeful.triggers.drafts.draft import Draft, rule_of
 from wakeful.triggers.drafts.evidence import Ungrounded
 from wakeful.triggers.drafts.grounding import check_grounded
@@ -20,9 +16,6 @@ from wakeful.triggers.refusals import RefusalCode, Refused
 from wakeful.triggers.rules import Rule
 from wakeful.triggers.wording import quoted, suggestion
 
-logger = logging.getLogger(__name__)
-
-_SETTINGS = ModelSettings(temperature=0, thinking=False, max_tokens=1000, max_retries=0)
 _REFUSALS: Mapping[str, tuple[RefusalCode, str]] = {
     "unsupported": (
         "routine_trigger_unsupported",
@@ -46,40 +39,20 @@ class Drafted:
 
 async def compile_by_model(model: Model, text: str, inventory: Inventory, seconds: float) -> Drafted:
     """Raises nothing: every failure is a refusal."""
-    usage = RunUsage()
-    result: Rule | Refused
-    try:
-        result = checked_rule(await _ask(model, text, inventory, seconds, usage), text, inventory)
-    except Refused as refusal:
-        result = refusal
-    except Exception:
-        # A provider's client may raise anything at a reply that is not what its API promises.
-        logger.warning("The call to %s for a trigger failed.", model.model_id, exc_info=True)
-        result = _no_rule(f"The call to {model.model_id} failed. The log has the cause.")
-    return Drafted(result, float(usage.cost or 0))
-
-
-async def _ask(model: Model, text: str, inventory: Inventory, seconds: float, usage: RunUsage) -> Draft:
-    # A schema that the server enforces takes no room in the prompt, and a small model cannot stray from it.
-    output = NativeOutput(Draft) if model.profile.get("supports_json_schema_output") else Draft
-    agent: Agent[None, Draft] = Agent(
-        model, name="trigger", instructions=instructions(), output_type=output, retries=0
+    answer = await ask(
+        model,
+        Draft,
+        noun="rule",
+        instructions=instructions(),
+        message=message_for(text, inventory),
+        seconds=seconds,
     )
+    if isinstance(answer.result, str):
+        return Drafted(_no_rule(answer.result), answer.cost)
     try:
-        async with asyncio.timeout(seconds):
-            answer = await agent.run(
-                message_for(text, inventory),
-                model_settings=_SETTINGS,
-                usage=usage,
-                usage_limits=UsageLimits(request_limit=1),
-            )
-    except TimeoutError:
-        raise _no_rule(f"The model {model.model_id} did not answer within {seconds:g} s.") from None
-    except (exceptions.UnexpectedModelBehavior, exceptions.UsageLimitExceeded):
-        raise _no_rule(f"The model {model.model_id} answered with something that is not a rule.") from None
-    except exceptions.AgentRunError as error:
-        raise _no_rule(failure_in_words(error, model)) from None
-    return answer.output
+        return Drafted(checked_rule(answer.result, text, inventory), answer.cost)
+    except Refused as refusal:
+        return Drafted(refusal, answer.cost)
 
 
 def checked_rule(draft: Draft, text: str, inventory: Inventory) -> Rule:
