@@ -1,6 +1,5 @@
 """What a server answered."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,16 +7,12 @@ from functools import cached_property
 
 from w3lib.encoding import html_to_unicode
 
+from wakeful.fetch import challenges
 from wakeful.fetch.urls import resolve_if_valid
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 # 999 is what LinkedIn answers to any robot.
 _REFUSALS = frozenset({401, 403, 429, 999})
-_CHALLENGE = re.compile(
-    rb"<title>\s*(?:Just a moment\.\.\.|Attention Required! \| Cloudflare|DDoS-Guard"
-    rb"|Vercel Security Checkpoint|Pardon Our Interruption|Making sure you(?:'|&#39;)re not a bot!)"
-    rb"\s*</title>"
-)
 
 
 def is_html(headers: Mapping[str, str]) -> bool:
@@ -61,10 +56,12 @@ class Response:
     @cached_property
     def is_challenge(self) -> bool:
         """Whether this is a bot test in place of the page. Those come with any status."""
+        if self.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in self.headers:
+            return True
         return (
-            self.headers.get("cf-mitigated") == "challenge"
-            or "x-amzn-waf-action" in self.headers
-            or _CHALLENGE.search(self.body, 0, 4096) is not None
+            is_html(self.headers)
+            and len(self.body) <= challenges.MAX_BYTES
+            and challenges.is_challenge_page(self.text, ok=self.ok)
         )
 
     @property

@@ -3,6 +3,8 @@
 import re
 import zlib
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -11,14 +13,23 @@ from wakeful.fetch.urls import resolve_if_valid
 
 # Both limits are the protocol's own.
 _MAX_BYTES = 52_428_800
-_MAX_ENTRIES = 50_000
+MAX_ENTRIES = 50_000
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+
+
+class Details(NamedTuple):
+    title: str = ""
+    """Only news sitemaps have one."""
+    date: str = ""
+    """As written."""
 
 
 @dataclass(frozen=True)
 class Sitemap:
     pages: list[str] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
+    details: dict[str, Details] = field(default_factory=dict)
+    """Of the pages that have any."""
 
 
 def read_sitemap(response: Response) -> Sitemap:
@@ -33,21 +44,31 @@ def read_sitemap(response: Response) -> Sitemap:
     text = response.text.strip()
     if not text.startswith("<"):
         lines = [line for line in text.splitlines() if line.lstrip().startswith("http")]
-        return Sitemap(pages=_urls(response.url, lines))
+        return Sitemap(pages=[url for line in lines[:MAX_ENTRIES] if (url := _url(response.url, line))])
     # The commonest fault in sitemaps. The parser would recover by dropping part of the address.
     text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, encoding="utf-8")
     root = etree.fromstring(text.encode(), parser)
     if root is None:
         return Sitemap()
-    # The first `loc` only: images and videos have their own, deeper down.
-    pages, sitemaps = (
-        _urls(response.url, [entry.findtext("{*}loc", "") for entry in root.iterfind(tag)])
-        for tag in ("{*}url", "{*}sitemap")
+    pages = _located(response.url, root, "{*}url")
+    return Sitemap(
+        pages=[url for url, _ in pages],
+        sitemaps=[url for url, _ in _located(response.url, root, "{*}sitemap")],
+        details={url: details for url, entry in pages if any(details := _details(entry))},
     )
-    return Sitemap(pages, sitemaps)
 
 
-def _urls(base: str, references: list[str]) -> list[str]:
-    urls = (resolve_if_valid(base, text.strip()) for text in references[:_MAX_ENTRIES] if text.strip())
-    return [url for url in urls if url]
+def _located(base: str, root: etree._Element, tag: str) -> list[tuple[str, etree._Element]]:
+    entries = islice(root.iterfind(tag), MAX_ENTRIES)
+    # The first `loc` only: images and videos have their own, deeper down.
+    return [(url, entry) for entry in entries if (url := _url(base, entry.findtext("{*}loc", "")))]
+
+
+def _details(entry: etree._Element) -> Details:
+    date = entry.findtext("{*}news/{*}publication_date") or entry.findtext("{*}lastmod", "")
+    return Details(entry.findtext("{*}news/{*}title", "").strip(), date.strip())
+
+
+def _url(base: str, reference: str) -> str | None:
+    return resolve_if_valid(base, reference.strip()) if reference.strip() else None

@@ -1,0 +1,1 @@
+"""Everything that can be watched and is not a web page."""
