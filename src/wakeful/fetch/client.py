@@ -1,19 +1,21 @@
 """The one HTTP client for addresses that Wakeful does not control."""
 
 import asyncio
+import os
 import ssl
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Self
 
 import aiohttp
 from aiohttp.connector import Connection
 from yarl import URL
 
-from wakeful.fetch.failures import FetchError, explain
+from wakeful.fetch.failures import FetchError, explain, not_an_address, too_large, too_many_redirects
 from wakeful.fetch.guard import is_allowed, public_socket
 from wakeful.fetch.responses import Certificate, Response, is_html
 from wakeful.fetch.urls import origin_of, resolve_if_valid
@@ -26,6 +28,8 @@ MAX_REDIRECTS = 10
 _HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 # Content security policies outgrow aiohttp's 8 KB.
 _MAX_HEADER_BYTES = 65_536
+# aiohttp does not count idle connections. At its 15 seconds, a sweep of many hosts runs out of sockets.
+_IDLE_SECONDS = 2
 
 MayFollow = Callable[[str], bool]
 Prepare = Callable[[str], Awaitable[Mapping[str, str]]]
@@ -58,8 +62,8 @@ class Fetcher:
 
     async def __aenter__(self) -> Self:
         # A socket factory sees addresses and not names, so allowed hosts get a pool of their own.
-        self._guarded = _session(aiohttp.TCPConnector(socket_factory=public_socket))
-        self._trusted = _session(aiohttp.TCPConnector())
+        self._guarded = _session(public_socket)
+        self._trusted = _session(None)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -88,14 +92,16 @@ class Fetcher:
     async def head(self, url: str, may_follow: MayFollow | None = None) -> Response:
         return await self._follow("HEAD", url, may_follow, html_only=False, prepare=None)
 
+    async def send(self, method: str, url: str, headers: Mapping[str, str], body: bytes | None) -> Response:
+        """One request just as it is given, with no credentials added and no redirect followed."""
+        return await self._request(method, url, headers, body, html_only=False, seconds=self._seconds)
+
     async def _follow(
         self, method: str, url: str, may_follow: MayFollow | None, html_only: bool, prepare: Prepare | None
     ) -> Response:
         hop = resolve_if_valid(url, url)
         if hop is None:
-            raise FetchError(
-                f"{url!r} is not a web address. Write it like https://example.com.", "address", url
-            )
+            raise not_an_address(url)
         credentials, seconds_left, visited = self._credentials, self._seconds, set[str]()
         while hop not in visited and len(visited) <= MAX_REDIRECTS:
             visited.add(hop)
@@ -106,33 +112,45 @@ class Fetcher:
                 **(credentials.headers if credentials else {}),
             }
             started = time.monotonic()
-            try:
-                async with asyncio.timeout(seconds_left):
-                    response = await self._request(method, hop, headers, html_only)
-            except (aiohttp.ClientError, OSError, ValueError) as error:
-                raise explain(error, hop) from error
+            response = await self._request(method, hop, headers, None, html_only, seconds_left)
             seconds_left -= time.monotonic() - started
             if response.location is None or (may_follow and not may_follow(response.location)):
                 return response
             hop = response.location
-        raise FetchError(f"{url} redirects in a loop, or more than {MAX_REDIRECTS} times.", "redirects", url)
+        raise too_many_redirects(url, MAX_REDIRECTS)
 
-    async def _request(self, method: str, url: str, headers: Mapping[str, str], html_only: bool) -> Response:
+    async def _request(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        sent: bytes | None,
+        html_only: bool,
+        seconds: float,
+    ) -> Response:
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(seconds), await self._open(method, url, headers, sent) as answer:
+                assert isinstance(answer, _CertifiedResponse)
+                waited = time.monotonic() - started
+                body = b"" if html_only and not is_html(answer.headers) else await self._read(answer, url)
+                return Response(url, answer.status, answer.headers.copy(), body, waited, answer.certificate)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise explain(error, url) from error
+
+    async def _open(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None
+    ) -> aiohttp.ClientResponse:
         address = URL(url, encoded=True)
         session = self._trusted if is_allowed(address, self._allow_private) else self._guarded
-        started = time.monotonic()
-        async with session.request(method, address, headers=headers, allow_redirects=False) as answer:
-            assert isinstance(answer, _CertifiedResponse)
-            seconds = time.monotonic() - started
-            body = b"" if html_only and not is_html(answer.headers) else await self._read(answer, url)
-            return Response(url, answer.status, answer.headers.copy(), body, seconds, answer.certificate)
+        return await session.request(method, address, headers=headers, data=body, allow_redirects=False)
 
     async def _read(self, answer: aiohttp.ClientResponse, url: str) -> bytes:
         chunks, size = [], 0
         while chunk := await answer.content.readany():
             size += len(chunk)
             if size > self._max_bytes:
-                raise FetchError(f"{url} is larger than the limit of {self._max_bytes:,} bytes.", "size", url)
+                raise too_large(url, self._max_bytes)
             chunks.append(chunk)
         return b"".join(chunks)
 
@@ -149,9 +167,20 @@ class _CertifiedResponse(aiohttp.ClientResponse):
         return await super().start(connection)
 
 
-def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+@lru_cache(maxsize=1)
+def _tls(authorities: str | None) -> ssl.SSLContext:
+    """Reading the authorities is slow, so it is done once. OpenSSL finds `SSL_CERT_FILE` by itself."""
+    context = ssl.create_default_context()
+    context.set_alpn_protocols(["http/1.1"])
+    return context
+
+
+def _session(socket_factory: aiohttp.SocketFactoryType | None) -> aiohttp.ClientSession:
+    tls = _tls(os.environ.get("SSL_CERT_FILE"))
     return aiohttp.ClientSession(
-        connector=connector,
+        connector=aiohttp.TCPConnector(
+            socket_factory=socket_factory, ssl=tls, keepalive_timeout=_IDLE_SECONDS
+        ),
         headers=_HEADERS,
         cookie_jar=aiohttp.DummyCookieJar(),
         response_class=_CertifiedResponse,

@@ -2,12 +2,14 @@
 
 import errno
 import os
+import socket
 from typing import Literal
+from urllib.parse import urlsplit
 
 import aiohttp
 
 from wakeful.errors import WakefulError
-from wakeful.fetch.guard import PrivateAddress
+from wakeful.fetch.guard import PrivateAddress, private_words
 from wakeful.fetch.urls import host_of
 
 Cause = Literal["private", "dns", "connection", "tls", "timeout", "answer", "size", "redirects", "address"]
@@ -21,17 +23,30 @@ class FetchError(WakefulError):
         """The address that failed, which after a redirect is not the one that was asked for."""
 
 
+def not_an_address(text: str) -> FetchError:
+    return FetchError(f"{text!r} is not a web address. Write it like https://example.com.", "address", text)
+
+
+def too_large(url: str, limit: int) -> FetchError:
+    return FetchError(f"{url} is larger than the limit of {limit:,} bytes.", "size", url)
+
+
+def too_many_redirects(url: str, limit: int) -> FetchError:
+    return FetchError(f"{url} redirects in a loop, or more than {limit} times.", "redirects", url)
+
+
+def crashed(url: str) -> FetchError:
+    return FetchError(f"The browser crashed or gave up while it showed {host_of(url)}.", "answer", url)
+
+
 def explain(error: Exception, url: str) -> FetchError:
     host = host_of(url)
     cause: Cause
     match error:
-        case aiohttp.ClientConnectorError(os_error=PrivateAddress()):
-            cause = "private"
-            words = (
-                f"{host} is a private address. To let Wakeful fetch it, add {host} to WAKEFUL_ALLOW_PRIVATE."
-            )
-        case aiohttp.ClientConnectorDNSError():
-            cause, words = "dns", f"The name {error.host} could not be found in DNS."
+        case PrivateAddress() | aiohttp.ClientConnectorError(os_error=PrivateAddress()):
+            cause, words = "private", private_words(url)
+        case socket.gaierror() | aiohttp.ClientConnectorDNSError():
+            cause, words = "dns", f"The name {urlsplit(url).hostname} could not be found in DNS."
         case aiohttp.ClientConnectorCertificateError():
             reason = getattr(error.certificate_error, "verify_message", "").rstrip(".")
             cause, words = "tls", f"The certificate of {host} is not valid: {reason}."

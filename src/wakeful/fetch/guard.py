@@ -56,15 +56,18 @@ def refuse_private(url: str, allow_private: Collection[str]) -> None:
             raise Invalid(private_words(normal))
 
 
-async def require_public(url: URL) -> None:
+async def require_public(url: str, allow_private: Collection[str]) -> None:
     """For a request that another server makes for us, whose socket we cannot see.
 
     That server may pick any of the name's addresses, so all of them must be public.
     """
-    host = url.raw_host or ""
+    address = URL(url, encoded=True)
+    if is_allowed(address, allow_private):
+        return
+    host = address.raw_host or ""
     if _is_plainly_private(host):
         raise PrivateAddress
-    found = await asyncio.get_running_loop().getaddrinfo(host, url.port, type=socket.SOCK_STREAM)
+    found = await asyncio.get_running_loop().getaddrinfo(host, address.port, type=socket.SOCK_STREAM)
     if not all(is_public(str(endpoint[0])) for *_, endpoint in found):
         raise PrivateAddress
 
