@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from yarl import URL
 
-from wakeful.fetch.guard import is_allowed, is_public
+from wakeful.errors import Invalid
+from wakeful.fetch.guard import is_allowed, is_public, refuse_private
 
 
 @pytest.mark.parametrize(
@@ -52,3 +53,27 @@ def test_an_ipv4_address_is_judged_the_same_inside_an_ipv6_one(address):
 )
 def test_an_entry_allows_its_host_and_no_other_port_than_it_names(url, entry, allowed):
     assert is_allowed(URL(url), {entry}) == allowed
+
+
+@pytest.mark.parametrize(
+    ("host", "entry"),
+    [
+        ("10.0.0.1:81", "10.0.0.1:81"),
+        ("0x7f.1", "127.0.0.1"),
+        ("2130706433", "127.0.0.1"),
+        ("me@[0:0::1]", "[::1]"),
+        ("[::ffff:127.0.0.1]", "[::ffff:7f00:1]"),
+        ("LOCALHOST", "localhost"),
+        ("app.localhost.", "app.localhost."),
+    ],
+)
+def test_a_plainly_private_address_is_refused_until_the_entry_it_names_is_added(host, entry):
+    with pytest.raises(Invalid) as refusal:
+        refuse_private(f"http://{host}/", ())
+    assert f"add {entry} to WAKEFUL_ALLOW_PRIVATE" in str(refusal.value)
+    refuse_private(f"http://{host}/", {entry})
+
+
+@pytest.mark.parametrize("host", ["93.184.216.34", "wiki.lan", "localhost.example", "notlocalhost"])
+def test_any_other_address_is_left_for_the_socket_to_judge(host):
+    assert refuse_private(f"http://{host}/", ()) is None
