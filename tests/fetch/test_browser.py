@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 from tests.sites import Reply, page, redirect, serve
-from wakeful.fetch import browser_visit
+from wakeful.fetch import browser_settling
 from wakeful.fetch.browser import Browser
 from wakeful.fetch.browser_pool import find_program
 from wakeful.fetch.client import USER_AGENT, Credentials, FetchError
@@ -26,8 +26,8 @@ async def browser():
 
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
-    monkeypatch.setattr(browser_visit, "QUIET_SECONDS", 0.05)
-    monkeypatch.setattr(browser_visit, "RESTLESS_SECONDS", 0.5)
+    monkeypatch.setattr(browser_settling, "QUIET_SECONDS", 0.05)
+    monkeypatch.setattr(browser_settling, "RESTLESS_SECONDS", 0.5)
 
 
 def script(code):
@@ -78,7 +78,7 @@ async def test_what_css_hides_is_marked_and_shadow_roots_are_flattened(browser):
 
 
 async def test_a_timer_is_waited_for_but_not_dialogs_or_endless_polling(browser, monkeypatch):
-    monkeypatch.setattr(browser_visit, "RESTLESS_SECONDS", 1)
+    monkeypatch.setattr(browser_settling, "RESTLESS_SECONDS", 1)
     poll = "setInterval(() => fetch('/poll?' + Date.now()).then(() => document.title = Date.now()), 30)"
     late = show("new Promise(done => setTimeout(done, 400, 'late'))")
     with serve({"/": page(script(f"alert(1); confirm(2); {poll}"), late)}) as site:
@@ -97,6 +97,13 @@ async def test_a_file_or_a_challenge_comes_as_it_was_sent(browser, reply):
     with serve({"/": reply}) as site:
         response = await browser.render(site.url, {site.host})
     assert (response.status, response.body, site.paths) == (reply.status, reply.body, ["/"])
+
+
+async def test_a_page_that_starts_a_download_is_still_the_answer(browser):
+    pages = {"/": page("Thanks", script("onload = () => location = '/app.zip'"))}
+    with serve({**pages, "/app.zip": Reply("PK", type="application/zip")}) as site:
+        response = await browser.render(site.url, {site.host})
+    assert response.url == site.url and "Thanks" in response.text
 
 
 async def test_the_page_asks_before_it_goes_elsewhere(browser):

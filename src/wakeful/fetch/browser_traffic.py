@@ -5,7 +5,6 @@ This speaks the DevTools protocol, because Playwright's routes never see a reque
 
 import asyncio
 import re
-import time
 from base64 import b64decode, b64encode
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -14,6 +13,7 @@ from typing import Any
 from multidict import CIMultiDict
 from playwright.async_api import CDPSession, Error
 
+from wakeful.fetch.browser_settling import Loading
 from wakeful.fetch.client import MAX_REDIRECTS, Credentials, Fetcher, FetchError, Response
 from wakeful.fetch.failures import not_an_address, too_many_redirects
 from wakeful.fetch.responses import is_html
@@ -29,8 +29,7 @@ _NEEDED = frozenset({"Document", "Script", "Stylesheet", "XHR", "Fetch", "Prefli
 _NOT_PASSED_ON = frozenset({"content-encoding", "content-length", "transfer-encoding", "content-disposition"})
 # Chromium adds these in its network layer, which requests never reach.
 _NAVIGATION = {"Sec-Fetch-Dest": "document", "Sec-Fetch-Mode": "navigate"}
-# A poll often adds the time or a random number, to get past caches.
-_COUNTER = re.compile(r"\d{8,}")
+_SHOWN_TYPES = re.compile(r"text/|json|xml|pdf", re.IGNORECASE)
 
 Event = dict[str, Any]
 MayFollow = Callable[[str], Awaitable[bool]]
@@ -53,14 +52,11 @@ class Traffic:
         """What the main frame shows."""
         self.ending: asyncio.Future[Response] = asyncio.get_running_loop().create_future()
         """Set when the visit ends without a page to show: with a failure, a file or a challenge."""
-        self.awaited: set[str] = set()
-        """What is being fetched for the first time. Asking again is polling, which may never end."""
-        self.last_answer = time.monotonic()
+        self.loading = Loading()
         self._session, self._fetcher, self._credentials = session, fetcher, credentials
         self._may_follow = may_follow
         self._url = url
         self._hops: list[Response] = []
-        self._asked: set[str] = set()
         self._strayed: set[str] = set()
         self._requests = self._bytes = 0
         self._slots = asyncio.Semaphore(_REQUESTS_AT_ONCE)
@@ -134,6 +130,8 @@ class Traffic:
         if self._credentials and origin_of(self._credentials.origin) != origin_of(url):
             self._credentials = None
         response = await self._fetch(event, _NAVIGATION)
+        if self.document and _is_download(response):
+            return None
         self._hops.append(response)
         if response.location or _is_page(response):
             return response
@@ -149,22 +147,13 @@ class Traffic:
         if event["resourceType"] not in _NEEDED or is_icon or self._requests >= MAX_REQUESTS:
             return None
         self._requests += 1
-        if (name := _COUNTER.sub("", request["url"]) + request.get("postData", "")) not in self._asked:
-            self._asked.add(name)
-            self.awaited.add(event["requestId"])
-        try:
+        with self.loading.of(request["url"]), suppress(FetchError, TimeoutError):
             async with self._slots, asyncio.timeout(_RESOURCE_SECONDS):
-                if self._bytes > MAX_PAGE_BYTES:
-                    return None
-                response = await self._fetch(event, {})
-        except (FetchError, TimeoutError):
-            return None
-        finally:
-            if event["requestId"] in self.awaited:
-                self.awaited.remove(event["requestId"])
-                self.last_answer = time.monotonic()
-        self._bytes += len(response.body)
-        return response
+                if self._bytes <= MAX_PAGE_BYTES:
+                    response = await self._fetch(event, {})
+                    self._bytes += len(response.body)
+                    return response
+        return None
 
     async def _fetch(self, event: Event, extra: dict[str, str]) -> Response:
         request, url = event["request"], _address(event)
@@ -220,3 +209,12 @@ def _is_page(response: Response) -> bool:
     """A challenge is not: to run its scripts would be to solve it."""
     has_page = bool(response.body) and is_html(response.headers) and not response.body.startswith(b"%PDF-")
     return has_page and not 300 <= response.status < 400 and not response.is_challenge
+
+
+def _is_download(response: Response) -> bool:
+    """Whether a browser that is sent here stays on the page that it shows."""
+    return response.ok and (
+        response.status == 204
+        or response.headers.get("Content-Disposition", "").lower().startswith("attachment")
+        or not _SHOWN_TYPES.search(response.headers.get("Content-Type", "text/html"))
+    )

@@ -11,16 +11,12 @@ from typing import Any
 from multidict import CIMultiDict
 from playwright.async_api import CDPSession, Error, Page
 
+from wakeful.fetch.browser_settling import is_settled
 from wakeful.fetch.browser_traffic import MayFollow, Traffic
 from wakeful.fetch.client import MAX_BYTES, Credentials, Fetcher, Response
 from wakeful.fetch.failures import crashed, too_large
 from wakeful.fetch.urls import resolve_if_valid
 
-QUIET_SECONDS = 0.4
-RESTLESS_SECONDS = 3
-"""How long a page that keeps changing or polling is given."""
-PATIENT_SECONDS = 6
-"""How long a page is given that still lacks what it asked for, or what we did."""
 _LOOK_SECONDS = 0.1
 # These describe the bytes that the server sent, not what the scripts made of them.
 _STALE_HEADERS = frozenset(
@@ -63,21 +59,15 @@ async def _show(session: CDPSession, traffic: Traffic, url: str, wait_for: str |
         with suppress(Error):
             activity = await _evaluate(session, f"__wakefulActivity({json.dumps(wait_for)})")
             document = traffic.document
-            if not (document and isinstance(activity, dict)) or traffic.is_navigating:
+            if not (document and activity) or traffic.is_navigating:
                 continue
             now = time.monotonic()
             if document.url != shown:
                 shown, since = document.url, now
-            if _is_settled(activity, traffic, now, since):
+            if is_settled(activity, traffic.loading, since, now):
                 response = await _snapshot(session, traffic.frame, document)
                 if response and traffic.document is document:
                     return response
-
-
-def _is_settled(activity: dict[str, Any], traffic: Traffic, now: float, since: float) -> bool:
-    if traffic.awaited or now - traffic.last_answer < QUIET_SECONDS or not activity["found"]:
-        return now - since > PATIENT_SECONDS
-    return bool(activity["quiet"] >= QUIET_SECONDS or now - since > RESTLESS_SECONDS)
 
 
 async def _snapshot(session: CDPSession, frame: str, document: Response) -> Response | None:
