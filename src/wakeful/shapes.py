@@ -28,6 +28,8 @@ Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Prose = Annotated[str, StringConstraints(max_length=50_000)]
 Dollars = Annotated[float, Field(ge=0, le=100_000)]
+HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,100}$")]
+HeaderValue = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=4000)]
 
 
 def shown_if_set(**options: Any) -> Any:

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,15 @@ class Price:
     amount: Decimal
     currency: str | None
     """Its ISO 4217 code; `None` for a bare number, or a sign that several countries share (`kr`)."""
+
+
+class _Found(NamedTuple):
+    price: Price
+    start: int
+    end: int
+    sign: str
+    top: str
+    """The upper end of a range, as written."""
 
 
 # fmt: off
@@ -46,8 +56,8 @@ _MOST_DIGITS = 30
 _PLAIN = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u2014": "-", "\u2019": "'", "\u066b": ".", "\u066c": ","}
     | dict.fromkeys("\u200b\u200e\u200f\u061c\u2060", "")
-    # Footnote marks would otherwise be normalised into digits of the price.
-    | dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "*")
+    # Footnote marks would otherwise be normalised into digits of the price. Private characters keep them apart.
+    | {mark: chr(0xE000 + digit) for digit, mark in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 )
 _LONG_MARKS = re.compile(r"([^\w\s]{30})[^\w\s]+")
 _RAISED_CENTS = re.compile(r"(?<=\d)(?<![.,]\d\d)[⁰¹²³⁴⁵⁶⁷⁸⁹]{2}")
@@ -61,10 +71,11 @@ _BEFORE = re.compile(
 )
 # It starts by skipping "no cents" (`299,-`) or the top of a range (`10-20 €`).
 _AFTER = re.compile(
-    rf"(?:[.,]--?|:-|-\d[\d.,]{{0,15}})?"
+    rf"(?:[.,]--?|:-|-(?P<top>\d[\d.,]{{0,15}}))?"
     rf"(?:(?: (?![mB]))?(?P<scale>{_SCALE}| million| billion)(?![^\W\d_円元원])\.?)?"
     rf"(?: ?(?P<sign>{_SIGN})(?:(?<![A-Za-z])|(?![A-Za-z]))(?: ?(?P<code>[A-Z]{{3}})\b)?)?"
 )
+_DIGIT = re.compile(r"\d")
 _MINUS = re.compile(r"(?<![\w,.])-\Z")
 _BARE_ENDING = re.compile(r"[kK]?(?:(?: ?/ ?| per | a )[^\W\d]+)?")
 _GROUPS = re.compile(r"\d+|[^0\D]\d{0,2}(?P<mark>[.,' ])(?:\d{2,3}(?P=mark))*\d{3}")
@@ -73,10 +84,29 @@ _LOOK_BACK = 16
 
 def read_price(text: str) -> Price | None:
     """The first amount that has a currency, or the number that the whole text is. The time is linear."""
-    for number in _NUMBER.finditer(_plain(text)):
-        if price := _price_at(number):
-            return price
-    return None
+    return next((found.price for found in _prices(_plain(text))), None)
+
+
+def respell_prices(text: str) -> str:
+    """`text` with one spelling for each amount that has a currency. It is for comparing, not for showing."""
+    if not _DIGIT.search(text):
+        return text
+    plain, pieces, done = _plain(text), [], 0
+    for price, start, end, sign, top in _prices(plain):
+        if sign:
+            amount = f"{price.amount:f}"
+            amount = amount.rstrip("0").rstrip(".") if "." in amount else amount
+            pieces += [plain[done:start], f"<{amount}-{top}:{price.currency or sign.lower()}>"]
+            done = end
+    return "".join(pieces) + plain[done:] if pieces else text
+
+
+def _prices(plain: str) -> Iterator[_Found]:
+    done = 0
+    for number in _NUMBER.finditer(plain):
+        if number.start() >= done and (found := _price_at(number, done)):
+            done = found.end
+            yield found
 
 
 def _plain(text: str) -> str:
@@ -88,23 +118,29 @@ def _plain(text: str) -> str:
     return " ".join(text.split())
 
 
-def _price_at(number: re.Match[str]) -> Price | None:
+def _price_at(number: re.Match[str], earliest: int) -> _Found | None:
     text, (start, end) = number.string, number.span()
-    reach = max(0, start - _LOOK_BACK)
+    reach = max(earliest, start - _LOOK_BACK)
     before, after = _BEFORE.search(text, reach, start), _AFTER.match(text, end)
     assert after  # All of its parts are optional.
     leads = before is not None and _is_currency(before["sign"])
     # In "2 $10 plans" the sign belongs to the next number.
-    trails = _is_currency(after["sign"]) and after["sign"] != "R" and not text[after.end() :][:1].isdigit()
+    trails = _is_currency(after["sign"]) and after["sign"] != "R" and not _DIGIT.match(text, after.end())
     if before and leads:
         signs = [before["code"], before["sign"], after["sign"] if trails else None]
         negative = bool(before["outer"] or before["inner"])
+        start = before.start(
+            "code" if _is_currency(before["code"]) else "outer" if before["outer"] else "sign"
+        )
+        # In "€ 5 € 9" too.
+        trails = trails and after["sign"] != before["sign"]
     else:
         signs = [after["sign"], after["code"]] if trails else []
         negative = _MINUS.search(text, reach, start) is not None
         bare = start == int(negative) and _BARE_ENDING.fullmatch(text, end)
         if not trails and not bare:
             return None
+        start -= negative
     named = [sign for sign in signs if sign and _is_currency(sign)]
     # A code settles which dollar or crown is meant: "$12 CAD".
     sign = next((sign for sign in named if sign in _codes()), named[0] if named else "")
@@ -115,7 +151,13 @@ def _price_at(number: re.Match[str]) -> Price | None:
     if digits is None:
         return None
     amount = Decimal(f"{'-' * negative}{digits}e{scale}")
-    return Price(Decimal(f"{amount:f}"), currency)
+    if trails:
+        end = after.end("code" if _is_currency(after["code"]) else "sign")
+    elif after["sign"]:
+        end = len(text[end : after.start("sign")].rstrip()) + end
+    else:
+        end = after.end()
+    return _Found(Price(Decimal(f"{amount:f}"), currency), start, end, sign, after["top"] or "")
 
 
 @cache

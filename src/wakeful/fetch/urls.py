@@ -33,6 +33,12 @@ def site_url(text: str) -> str:
     return url
 
 
+def site_url_as_typed(text: str) -> str:
+    """Like `site_url`, but an address that lacks only the slash after its host is kept as it was given."""
+    url = site_url(text)
+    return text if url == text + "/" else url
+
+
 def resolve(base: str, reference: str) -> str | None:
     """Where a link on the page `base` leads, without its fragment or any password.
 

@@ -3,26 +3,17 @@
 from base64 import b64encode
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field
 
-from wakeful.fetch.urls import origin_of, site_url
+from wakeful.fetch.urls import origin_of, site_url_as_typed
 from wakeful.projects.secrets import Vault
-from wakeful.shapes import Dollars, Instant, Name, Shape
+from wakeful.shapes import Dollars, HeaderName, HeaderValue, Instant, Name, Shape
 from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.zones import ZoneName
 
-
-def _as_typed(text: str) -> str:
-    """An address that lacks only the slash after its host is kept as it was given."""
-    url = site_url(text)
-    return text if url == text + "/" else url
-
-
-SiteUrl = Annotated[str, AfterValidator(_as_typed)]
-HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{1,100}$")]
-HeaderValue = Annotated[str, StringConstraints(pattern=r"^[ -~]*$", max_length=4000)]
+SiteUrl = Annotated[str, AfterValidator(site_url_as_typed)]
 
 
 class Crawl(Shape):

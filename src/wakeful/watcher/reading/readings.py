@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from wakeful.errors import WakefulError
+from wakeful.fetch.text import shown_lines
 
 Form = Literal["html", "json", "feed", "sitemap", "pdf", "text"]
 
@@ -49,7 +50,7 @@ class Reading:
     @property
     def lines(self) -> list[str]:
         """As a person reads them, in the page's order."""
-        return self.text.split("\n") if self.text else []
+        return shown_lines(self.text)
 
 
 class Sides(NamedTuple):

@@ -1,0 +1,88 @@
+"""A parsed page, and which of its elements count."""
+
+from collections.abc import Iterable
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from wakeful.fetch.hidden import hidden_elements
+from wakeful.watcher.reading.consent import consent_banners
+from wakeful.watcher.reading.patterns import PREFIX
+from wakeful.watcher.reading.readings import Unreadable
+from wakeful.watcher.reading.selectors import is_path
+from wakeful.watcher.reading.spec import Spec
+
+_CHROME = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]"
+_OWN_PARTS = ":is(article, section) :is(header, footer, aside)"
+
+
+class Page:
+    """Nothing is taken out of the tree here, since that would shift what `:nth-child` or `+` finds."""
+
+    def __init__(self, html: str, spec: Spec) -> None:
+        self.tree = LexborHTMLParser(html)
+        if self.tree.body is None:
+            raise Unreadable("The page is made of frames. Watch the address of the frame that you want.")
+        self.body = self.tree.body
+        ignores = [entry for entry in spec.ignore if not entry.startswith(PREFIX) and not is_path(entry)]
+        ignored = [node for entry in ignores for node in self.body.css(entry) if node.tag != "body"]
+        self._hidden = [*hidden_elements(self.tree), *consent_banners(self.body)]
+        self._ignored = ignored
+        self._unseen = ids_within([*self._hidden, *ignored])
+
+    @property
+    def left_out(self) -> list[LexborNode]:
+        return [*self._hidden, *self._ignored]
+
+    def shows(self, node: LexborNode) -> bool:
+        return node.mem_id not in self._unseen
+
+    def select(self, selector: str) -> list[LexborNode]:
+        """The outermost matches. If all are hidden, as on a closed tab, they are what was meant."""
+        matches = [self.body if node.tag == "html" else node for node in self.tree.css(selector)]
+        if matches and not any(map(self.shows, matches)):
+            around = ids_around(matches)
+            self._hidden = [node for node in self._hidden if node.mem_id not in around]
+            self._unseen = ids_within(self.left_out)
+        return outermost(filter(self.shows, matches))
+
+    def main(self) -> list[LexborNode]:
+        return outermost(filter(self.shows, self.body.css("main, [role=main]")))
+
+    def chrome(self) -> list[LexborNode]:
+        """What a site puts around every page. A header with the page's heading is more than that."""
+        own = {node.mem_id for node in self.body.css(_OWN_PARTS)}
+        own |= ids_around(self.body.css("h1"))
+        return [node for node in self.body.css(_CHROME) if node.mem_id not in own]
+
+
+def outermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
+    """Of nodes in the page's order, those that are not inside another, once each."""
+    nodes = list(nodes)
+    if len(nodes) < 2:
+        return nodes
+    kept, covered = [], set[int]()
+    for node in nodes:
+        if node.mem_id not in covered:
+            kept.append(node)
+            covered.update(inner.mem_id for inner in node.traverse())
+    return kept
+
+
+def ids_within(nodes: Iterable[LexborNode]) -> set[int]:
+    """Nodes are told apart by id, because `==` compares their HTML."""
+    ids: set[int] = set()
+    for node in nodes:
+        if node.mem_id not in ids:
+            ids.update(inner.mem_id for inner in node.traverse())
+    return ids
+
+
+def ids_around(nodes: Iterable[LexborNode]) -> set[int]:
+    """Those of the nodes and their ancestors."""
+    ids: set[int] = set()
+    for start in nodes:
+        node: LexborNode | None = start
+        while node is not None and node.mem_id not in ids:
+            ids.add(node.mem_id)
+            node = node.parent
+    return ids

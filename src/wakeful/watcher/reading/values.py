@@ -1,0 +1,139 @@
+"""The keys of values, such as `plans[Lite].price`, and which values differ between two readings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from itertools import zip_longest
+
+from wakeful.fetch.prices import read_price
+from wakeful.prose import clipped
+from wakeful.watcher.reading.lines import tidy
+from wakeful.watcher.reading.noise import gist
+from wakeful.watcher.reading.readings import Missing, Sides, Unreadable
+from wakeful.watcher.reading.spec import Rows
+
+MOST_ROWS = 20_000
+_LONGEST_KEY = 200
+_ROW_KEY = re.compile(r"([^[]+)\[(.*)\]\.([^]]+)")
+_REPEAT = re.compile(r"(.*) #\d+")
+_MONEY = re.compile(r"price|cost|amount", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"\d[\d.,' ]*")
+
+_Row = dict[str, tuple[str, str]]
+"""By field, its whole key and its value."""
+
+
+def keyed(name: str, rows: list[dict[str, str | None]], rows_spec: Rows) -> dict[str, str]:
+    """The rows' values by key. The second row called Lite is `plans[Lite #2]`.
+
+    Raises `Missing` if there are no rows, or none has what a row is watched for.
+    """
+    check_row_count(name, len(rows))
+    key_field = rows_spec.key_field
+    fields = [field for field in rows_spec.fields if field != key_field] or [key_field]
+    filled = [{field: text for field, value in row.items() if (text := tidy(value or ""))} for row in rows]
+    _check_filled(name, filled, rows_spec, fields)
+    namesakes = defaultdict(list)
+    for row in filled:
+        namesakes[clipped(row.get(key_field, ""), _LONGEST_KEY)].append(
+            [row.get(field, "") for field in fields]
+        )
+    values = {}
+    for key, group in namesakes.items():
+        # In the order of their values, so that trading places changes nothing.
+        for label, cells in zip(_labels(key, namesakes), sorted(filter(any, group)), strict=False):
+            values |= {
+                f"{name}[{label}].{field}": cell for field, cell in zip(fields, cells, strict=True) if cell
+            }
+    return values
+
+
+def check_row_count(name: str, count: int) -> None:
+    if count > MOST_ROWS:
+        raise Unreadable(f"`{name}` has {count:,} rows, and the limit is {MOST_ROWS:,}. Narrow its `each`.")
+
+
+def _check_filled(name: str, rows: list[dict[str, str]], rows_spec: Rows, fields: list[str]) -> None:
+    if not rows:
+        raise Missing(f"`{rows_spec.each}`, the `each` of `{name}`, finds nothing.")
+    found = {field for row in rows for field in row}
+    # A badge or a sale price may well be on no row today.
+    needed = fields if found.isdisjoint(fields) else [field for field in fields if _MONEY.fullmatch(field)]
+    for field in (rows_spec.key_field, *needed):
+        if field not in found:
+            raise Missing(
+                f"`{rows_spec.fields[field]}`, the `{field}` of `{name}`, finds nothing in any row."
+            )
+
+
+def _labels(key: str, taken: Mapping[str, object]) -> Iterator[str]:
+    yield key
+    yield from (label for number in range(2, 2 * MOST_ROWS) if (label := f"{key} #{number}") not in taken)
+
+
+def changed_values(before: dict[str, str], after: dict[str, str]) -> dict[str, Sides]:
+    """Those that differ by more than noise, in the value or in the row's key."""
+    if before == after:
+        return {}
+    old, new = _groups(before), _groups(after)
+    changed = {}
+    for group in new | old:
+        for was, now in _pair_up(old.get(group, []), new.get(group, [])):
+            for field in now | was:
+                old_key, old_value = was.get(field, ("", None))
+                key, value = now.get(field, (old_key, None))
+                if _meaning(field, old_value) != _meaning(field, value):
+                    changed[_free(key, changed)] = Sides(old_value, value)
+    return changed
+
+
+def _free(key: str, taken: Mapping[str, object]) -> str:
+    """A row that left may have had the number that one of its namesakes has now."""
+    while key in taken:
+        head, _, field = key.rpartition("].")
+        key = f"{head} (removed)].{field}"
+    return key
+
+
+def _groups(values: dict[str, str]) -> dict[tuple[str, str], list[_Row]]:
+    """The rows that share a name and, but for noise, a key. A single value is a row with one field."""
+    rows: dict[tuple[str, str], _Row] = defaultdict(dict)
+    for key, value in values.items():
+        name, label, field = parts.groups() if (parts := _ROW_KEY.fullmatch(key)) else (key, "", key)
+        rows[name, label][field] = key, value
+    groups = defaultdict(list)
+    for (name, label), row in rows.items():
+        repeat = _REPEAT.fullmatch(label)
+        groups[name, gist(repeat[1] if repeat and (name, repeat[1]) in rows else label)].append(row)
+    return groups
+
+
+def _pair_up(old: list[_Row], new: list[_Row]) -> Iterator[tuple[_Row, _Row]]:
+    """Namesakes that are the same on both sides cancel out, and the rest are taken in order."""
+    if old == new:
+        return iter(())
+    waiting = defaultdict(list)
+    for row in old:
+        waiting[_content(row)].append(row)
+    arrived = []
+    for row in new:
+        if twins := waiting.get(_content(row)):
+            twins.pop()
+        else:
+            arrived.append(row)
+    nothing: _Row = {}
+    return zip_longest([row for rows in waiting.values() for row in rows], arrived, fillvalue=nothing)
+
+
+def _content(row: _Row) -> frozenset[object]:
+    return frozenset((field, _meaning(field, value)) for field, (_, value) in row.items())
+
+
+def _meaning(field: str, value: str | None) -> str | Decimal | None:
+    if value is None:
+        return None
+    # Only its name tells that a bare 1.10 is a price, and so 1.1, and not a version.
+    if _MONEY.search(field) and _BARE_NUMBER.fullmatch(value) and (price := read_price(value)):
+        return price.amount
+    return gist(value)
