@@ -51,3 +51,7 @@ def test_an_entity_cannot_bring_in_a_local_file(tmp_path):
     (tmp_path / "file").write_text("secret")
     doctype = f'<!DOCTYPE urlset [<!ENTITY e SYSTEM "{(tmp_path / "file").as_uri()}">]>'
     assert "secret" not in str(read(f"{doctype}<urlset><url><loc>/a&e;</loc></url></urlset>".encode()))
+
+
+def test_a_reference_to_no_character_is_dropped():
+    assert read(b"<urlset><url><loc>/a&#xD800;&#0;&#98;</loc></url></urlset>").pages == [f"{HOME}ab"]

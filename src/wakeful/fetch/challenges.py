@@ -49,7 +49,7 @@ _VENDOR_MARKUP = (
     "/.well-known/ddos-guard/js-challenge/",
     "/.well-known/sgcaptcha/",
     "/errors/validatecaptcha",
-    "solvesimplechallenge(",
+    "getelementbyid('captcha');if(e){e.focus();}",
 )
 # These are a test only when the page has nothing else, not even a title.
 _SENSORS = ("_incapsula_resource", "awswaf.com/", "window.kpsdk", "/tspd/")
@@ -86,7 +86,9 @@ _PLEA = re.compile(
 )
 _DENIAL = re.compile(r"^(?:access denied|you have been blocked|request blocked)", re.MULTILINE)
 _DENIED_AS_A_BOT = re.compile(r"captcha|automated|reference #\d+\.[0-9a-f]+\.|unusual (?:traffic|activity)")
-_CONTENT = re.compile(r"""<article|<textarea|<input[^<>]*(?:type|name)=["']?(?:email|password)""")
+_CONTENT = re.compile(
+    r"""<article|<textarea(?![^<>]*captcha)|<input[^<>]*(?:type|name)=["']?(?:email|password)"""
+)
 
 
 class _Page(NamedTuple):
@@ -109,7 +111,7 @@ def is_challenge_page(source: str, *, ok: bool) -> bool:
     is_waiting = _WAITING_TITLE.fullmatch(page.title) is not None
     if is_waiting and (not ok or len(page.text) <= len(page.title)):
         return True
-    if ok and (_has_content(page) or len(page.text) > _MAX_PLEA * (2 if is_waiting else 1)):
+    if _has_content(page) or (ok and len(page.text) > _MAX_PLEA):
         return False
     words = f"{page.title}\n{page.text}"
     return bool(_PLEA.search(words) or (_DENIAL.search(words) and _DENIED_AS_A_BOT.search(words)))

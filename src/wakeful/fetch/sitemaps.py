@@ -1,6 +1,5 @@
 """Sitemaps in every form of sitemaps.org: XML, an index, plain text, and any of them gzipped."""
 
-import re
 import zlib
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -10,11 +9,11 @@ from lxml import etree
 
 from wakeful.fetch.responses import Response
 from wakeful.fetch.urls import resolve_if_valid
+from wakeful.fetch.xml import mended
 
 # Both limits are the protocol's own.
 _MAX_BYTES = 52_428_800
 MAX_ENTRIES = 50_000
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 
 
 class Details(NamedTuple):
@@ -45,10 +44,8 @@ def read_sitemap(response: Response) -> Sitemap:
     if not text.startswith("<"):
         lines = [line for line in text.splitlines() if line.lstrip().startswith("http")]
         return Sitemap(pages=[url for line in lines[:MAX_ENTRIES] if (url := _url(response.url, line))])
-    # The commonest fault in sitemaps. The parser would recover by dropping part of the address.
-    text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, encoding="utf-8")
-    root = etree.fromstring(text.encode(), parser)
+    root = etree.fromstring(mended(text).encode(), parser)
     if root is None:
         return Sitemap()
     pages = _located(response.url, root, "{*}url")

@@ -18,14 +18,15 @@ _LOCALE = re.compile(
 _LANGUAGE_PARAMETER = re.compile(r"(?:hl|lang|language|locale)=")
 _FILE_ENDING = re.compile(r"(?:/index|/default(?=\.))?(?:\.(?:s?html?|php|aspx?|jsp))?$")
 _HOME = re.compile(r"(?:/(?:home|homepage|start|startseite|accueil|inicio|welcome))?")
-_DETOUR = re.compile(
-    r"(?:wp-|user-|account-|service)?log[-_]?[io]n|sign[-_]?(?:in|on|up)|sso|saml2?|o?auth2?|authori[sz]e"
-    r"|authenticate|password|anmelden|anmeldung|connexion|iniciar-sesion|inloggen|accedi|paywall"
-    r"|(?:cookie|collect|privacy)?[-_]?consent|cookie[-_]?wall|age[-_]?(?:gate|check|verification)"
-    r"|(?:errors?[-_]?)?(?:40[134]|410|50[03])(?:[-_]?(?:error|page|not[-_]?found))?|errors?(?:[-_]?page)?"
-    r"|(?:page[-_]?)?not[-_]?found|unavailable|maintenance|suspendedpage\.cgi|access[-_]?denied"
+_DETOURS = re.compile(
+    r"(?P<login>(?:wp-|user-|account-|service)?log[-_]?[io]n|sign[-_]?(?:in|on|up)|sso|saml2?|o?auth2?"
+    r"|authori[sz]e|authenticate|password|anmelden|anmeldung|connexion|iniciar-sesion|inloggen|accedi|paywall)"
+    r"|(?P<consent>(?:cookie|collect|privacy)?[-_]?consent|cookie[-_]?wall|age[-_]?(?:gate|check))"
+    r"|(?P<error>(?:errors?[-_]?)?(?:40[134]|410|50[03])(?:[-_]?(?:error|page|not[-_]?found))?"
+    r"|errors?(?:[-_]?page)?|(?:page[-_]?)?not[-_]?found|unavailable|maintenance|suspendedpage\.cgi"
+    r"|access[-_]?denied)"
 )
-_DETOUR_HOSTS = frozenset({"login", "signin", "sso", "auth", "accounts", "consent"})
+_DETOUR_HOSTS = {"login", "signin", "sso", "auth", "accounts", "consent"}
 
 
 class _Place(NamedTuple):
@@ -46,7 +47,7 @@ def is_a_way_out(asked: str, landed: str) -> bool:
         return True
     if _is_home(start):
         return False
-    return _is_home(end) or (bool(end.path) and start.path.startswith(f"{end.path}/"))
+    return _is_home(end) or _is_above(end, start)
 
 
 def _place(url: str) -> _Place:
@@ -60,14 +61,26 @@ def _place(url: str) -> _Place:
 
 
 def _is_home(place: _Place) -> bool:
-    # `/?p=12` is a post, and `/?from=old` is the home page.
-    names_a_page = any(re.match(r"(?:p|\w*id|page|title|feed)=", pair) for pair in place.query)
-    return _HOME.fullmatch(place.path) is not None and not names_a_page
+    return _HOME.fullmatch(place.path) is not None and not _names_a_page(place)
 
 
-def _is_detour(place: _Place, other: _Place) -> bool:
-    """By the words that `other` lacks, so that a manual's `/auth/` may move."""
-    if place.host != other.host and place.host.partition(".")[0] in _DETOUR_HOSTS:
+def _names_a_page(place: _Place) -> bool:
+    """`/?p=12` is a post, and `/?from=old` is the home page."""
+    return any(re.match(r"(?:p|\w*id|title|feed)=", pair) for pair in place.query)
+
+
+def _is_above(place: _Place, other: _Place) -> bool:
+    if place.path == other.path:
+        return _names_a_page(other) and not _names_a_page(place)
+    return other.path.startswith(f"{place.path}/") and not _names_a_page(place)
+
+
+def _is_detour(end: _Place, start: _Place) -> bool:
+    if end.host != start.host and end.host.partition(".")[0] in _DETOUR_HOSTS:
         return True
-    words = set(place.path.split("/")) - set(other.path.split("/"))
-    return any(map(_DETOUR.fullmatch, words))
+    keeps_its_name = end.path.rpartition("/")[2] == start.path.rpartition("/")[2]
+    return not keeps_its_name and bool(_detours(end) - _detours(start))
+
+
+def _detours(place: _Place) -> set[str | None]:
+    return {found.lastgroup for step in place.path.split("/") if (found := _DETOURS.fullmatch(step))}

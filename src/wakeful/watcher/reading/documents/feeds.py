@@ -10,6 +10,7 @@ import feedparser
 from wakeful.fetch.responses import Response
 from wakeful.fetch.text import page_text
 from wakeful.fetch.urls import resolve_if_valid
+from wakeful.fetch.xml import mended
 from wakeful.prose import clipped
 from wakeful.watcher.reading.documents.dates import in_utc
 from wakeful.watcher.reading.documents.entries import MAX_TITLE, entry_line
@@ -24,11 +25,12 @@ MAX_TEXT = 4_000
 _MAX_MARKUP = 50_000
 _MAX_LINK = 2_000
 _ENTRY = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>/]", re.IGNORECASE)
-_REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|([0-9]+));")
+# Nothing here needs them, and feedparser takes quadratic time over them.
+_CATEGORY = re.compile(r"<(/?)(?:\w+:)?(?:category|subject|keywords|tags)\b", re.IGNORECASE)
 
 
 def read_feed(response: Response, spec: Spec) -> Reading:
-    xml = _REFERENCE.sub(_if_a_character, whole_root(response.text, "feed"))
+    xml = _CATEGORY.sub(r"<\1unused", mended(whole_root(response.text, "feed")))
     _check_count(len(_ENTRY.findall(xml)))
     try:
         # Given anything but a stream, feedparser may open it as a path or an address.
@@ -60,13 +62,13 @@ def read_json_feed(feed: dict[str, Any], url: str, spec: Spec) -> Reading:
 def _entry(item: Any, base: str) -> Entry:
     # Not `item.get`, which answers for a missing date with another and a warning.
     moment = dict.get(item, "published_parsed") or dict.get(item, "updated_parsed")
-    link = item.get("link", "")
+    link = item.get("link") or ""
     if item.get("guidislink") and not link.startswith(("http", "/")):
         link = ""
-    enclosures = (enclosure.get("href", "") for enclosure in item.get("enclosures", []))
+    enclosures = (enclosure.get("href") or "" for enclosure in item.get("enclosures", []))
     texts = map(_plain, [*item.get("content", []), item.get("summary_detail")])
     return Entry(
-        key=item.get("id", ""),
+        key=item.get("id") or "",
         title=_plain(item.get("title_detail")),
         link=_link(base, link or next(enclosures, "")),
         date=in_utc("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*moment)) if moment else None,
@@ -108,21 +110,14 @@ def _check_count(count: int) -> None:
         raise Unreadable(f"The feed has {count:,} entries. Watch one with at most {MAX_ENTRIES:,}.")
 
 
-def _if_a_character(reference: re.Match[str]) -> str:
-    """feedparser fails on a reference to half of a surrogate pair, or to no character at all."""
-    digits = (reference[1] or reference[2]).lstrip("0")[:8] or "0"
-    code = int(digits, 16 if reference[1] else 10)
-    return reference[0] if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else ""
-
-
 def _field(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
 
 def _plain(content: Any) -> str:
-    text: str = content.get("value", "") if content else ""
-    return _without_markup(text) if text and "html" in content.get("type", "") else text
+    text: str = (content or {}).get("value") or ""
+    return _without_markup(text) if text and "html" in (content.get("type") or "") else text
 
 
 def _without_markup(html: str) -> str:

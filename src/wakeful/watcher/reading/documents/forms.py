@@ -28,6 +28,7 @@ _HTML = re.compile(r"\s*<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*)*+(?:\{\s*["}]|(?<=[\[\s])(?:["\]]|-?\d[\d.]*\s*,))')
 _ADDRESSES = re.compile(r"(?:\s*https?://\S+)++\s*")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _MEDIA = ("image/", "audio/", "video/", "font/")
 
 
@@ -74,6 +75,8 @@ def kind_of(response: Response) -> Kind:
         return "sitemap"
     if is_html(response.headers) or (named != "text/plain" and _HTML.match(start)):
         return "html"
+    if named in _FEED_TYPES:
+        raise Unreadable("The feed is damaged: it does not begin with <rss> or <feed>.")
     return "xml" if named.endswith("xml") or start.startswith("<?xml") else "text"
 
 
@@ -83,7 +86,7 @@ def whole_root(text: str, noun: str) -> str:
     root = _ROOT.match(text, 0, _START)
     if root is None:
         raise Unreadable(f"The {noun} is damaged: it does not begin with a tag.")
-    if root[1].endswith("/>"):
+    if root[1].endswith("/>") and root.end() == len(text.rstrip()):
         return root[1]
     ends = [end.end() for end in re.finditer(rf"</{re.escape(root[2])}\s*>", text, re.IGNORECASE)]
     if not ends:

@@ -6,6 +6,7 @@ not count.
 """
 
 import hashlib
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def _traits(entry: Entry) -> _Traits:
 def _marks(traits: _Traits, *, own_guid: bool, own_link: bool) -> list[str]:
     guid, link, title, date = traits
     # Without the host, so that it outlasts a site's move to another domain.
-    path = link.partition("/")[2]
+    path = re.sub(r"^[^/?#]*", "", link)
     marks = [_digest("whole", path, title, date)]
     if guid and own_guid:
         marks.append(_digest("guid", guid))

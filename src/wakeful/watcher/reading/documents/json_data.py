@@ -19,18 +19,18 @@ class MoreThanJson(Unreadable):
 class Number(float):
     """A float to JSONPath's filters, which remembers the digits that a float would lose."""
 
-    __slots__ = ("written",)
-    written: str
+    __slots__ = ("_written",)
+    _written: str
 
     def __new__(cls, written: str) -> Self:
         number = super().__new__(cls, written)
-        number.written = written
+        number._written = written
         return number
 
     @property
     def canonical(self) -> str:
         """The same for `1.50`, `1.5` and `15e-1`."""
-        exact = _EXACT.plus(_EXACT.create_decimal(self.written)).normalize(_EXACT)
+        exact = _EXACT.plus(_EXACT.create_decimal(self._written)).normalize(_EXACT)
         return format(exact, "f" if abs(exact.adjusted()) < 40 else "e")
 
 

@@ -3,29 +3,31 @@
 import json
 from typing import Any
 
+from wakeful.fetch.text import BREAK, END, ITEM, LIST, STRUCTURE
 from wakeful.prose import clipped
 from wakeful.watcher.reading.documents.json_data import Number
+from wakeful.watcher.reading.lines import tidy
 from wakeful.watcher.reading.readings import Unreadable
 
 _MAX_CHARACTERS = 30_000_000
+# So that there are a million lines at most.
+_LEAST_COST = 30
 _NAMING_FIELDS = ("name", "title", "slug", "sku", "key", "id", "label", "code")
 
 
-def data_lines(data: Any, *, ordered: bool) -> list[str]:
-    """Such as `plans[Lite].price: 300`. An array's items are sorted, unless their order is watched."""
-    return _Writer(ordered).lines("", data)
+def marked_lines(data: Any, *, ordered: bool) -> str:
+    """Lines such as `plans[Lite].price: 300`, with the marks of `fetch.text`."""
+    return BREAK.join(_Writer(ordered).lines("", data))
 
 
 def as_text(value: Any, *, ordered: bool) -> str | None:
     """What `extract` gives for a value. An array of plain values reads as `a, b`."""
     if value is None or isinstance(value, str):
         return value
-    if isinstance(value, Number):
-        return value.written
     if isinstance(value, list):
         texts = [text for item in value if (text := as_text(item, ordered=ordered))]
         return ", ".join(texts if ordered else sorted(texts)) or None
-    return "; ".join(data_lines(value, ordered=ordered))
+    return "; ".join(line for line in _Writer(ordered).lines("", value) if line not in STRUCTURE)
 
 
 class _Writer:
@@ -39,11 +41,14 @@ class _Writer:
             return self._fields(path, value, sorted(value))
         if isinstance(value, list) and value:
             items = [self._item(path, item) for item in value]
-            return [line for item in (items if self._ordered else sorted(items)) for line in item]
+            if not self._ordered:
+                items.sort()
+            # Noise can upset that sorting, so the comparison is also told which lines may move together.
+            return [LIST, *(line for item in items for line in (ITEM, *item, END))]
         return [self._spent(f"{path}: {_literal(value)}" if path else _literal(value))]
 
     def _fields(self, path: str, fields: dict[str, Any], names: list[str]) -> list[str]:
-        prefix = self._spent(f"{path}.") if path else ""
+        prefix = f"{path}." if path else ""
         return [line for name in names for line in self.lines(prefix + _step(name), fields[name])]
 
     def _item(self, path: str, item: Any) -> list[str]:
@@ -55,10 +60,10 @@ class _Writer:
         return start + self.lines(f"{path}[]", item)
 
     def _spent(self, text: str) -> str:
-        self._room -= len(text)
+        self._room -= max(len(text), _LEAST_COST)
         if self._room < 0:
             raise Unreadable("The JSON has too many values to compare. Choose a part of it with `select`.")
-        return text
+        return text if text.isprintable() else tidy(text)
 
 
 def _naming_field(item: dict[str, Any]) -> str | None:

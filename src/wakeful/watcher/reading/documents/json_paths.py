@@ -12,6 +12,7 @@ from jsonpath_rfc9535.function_extensions import ExpressionType, FilterFunction
 
 from wakeful.errors import Invalid
 from wakeful.prose import clipped
+from wakeful.watcher.reading.selectors import ITSELF
 
 _MAX_LENGTH = 500
 _MAX_DESCENTS = 2
@@ -57,7 +58,7 @@ def compiled(path: str) -> JSONPathQuery:
         query = _ENVIRONMENT.compile(path)
     except JSONPathError as error:
         position = min(error.token.index, len(path)) if error.token else len(path)
-        raise _faulty(path, f"{error.args[0]} at character {position + 1}") from None
+        raise _faulty(path, f"{error.args[0]} at position {position + 1}") from None
     except (ValueError, OverflowError, RecursionError):
         raise _faulty(path, "a number or the nesting is out of range") from None
     _check_cost(path)
@@ -66,6 +67,8 @@ def compiled(path: str) -> JSONPathQuery:
 
 def as_path(selector: str) -> str | None:
     """`$.a.b`, `@.a.b` and `a.b` as JSONPath. None for anything else, such as CSS."""
+    if selector == ITSELF:
+        return "$"
     if _BARE.fullmatch(selector):
         return "$" + re.sub(r"(?:^|\.)([^.\[]+)", lambda step: f"[{json.dumps(step[1])}]", selector)
     return f"${selector[1:]}" if selector.startswith(("$", "@")) else None

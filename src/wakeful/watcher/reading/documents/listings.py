@@ -13,7 +13,7 @@ from wakeful.watcher.reading.documents.dates import in_utc
 from wakeful.watcher.reading.documents.entries import MAX_TITLE, entry_line
 from wakeful.watcher.reading.documents.forms import whole_root
 from wakeful.watcher.reading.documents.identity import page_key
-from wakeful.watcher.reading.lines import plain_text
+from wakeful.watcher.reading.lines import plain_text, plain_value
 from wakeful.watcher.reading.readings import Entry, Form, Reading, Unreadable
 from wakeful.watcher.reading.spec import Spec
 
@@ -56,7 +56,7 @@ def read_opml(response: Response, spec: Spec) -> Reading:
 
 
 def _page(key: str, url: str, details: Details, spec: Spec) -> Entry:
-    title = plain_text([details.title], spec) if details.title else ""
+    title = plain_value(details.title, spec) if details.title else ""
     return Entry(key, clipped(title, MAX_TITLE), url, in_utc(details.date), text="")
 
 

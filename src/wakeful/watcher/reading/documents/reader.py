@@ -3,7 +3,6 @@
 import re
 
 from wakeful.fetch.responses import Response, is_html
-from wakeful.prose import clipped
 from wakeful.watcher.reading.documents.forms import Kind, kind_of, media_type, unzipped, whole_root
 from wakeful.watcher.reading.lines import plain_text
 from wakeful.watcher.reading.readings import Missing, Reading
@@ -28,12 +27,10 @@ def read_document(response: Response, spec: Spec) -> Reading | None:
             return reading
         kind = "html" if is_html(response.headers) else "text"
     if kind == "html":
-        if spec.select and spec.select.startswith("$"):
-            raise Missing(f"{spec.select!r} is JSONPath, but the address gives a web page and not JSON.")
         return None
     if selector := _first_selector(spec):
         raise Missing(
-            f"{clipped(selector, 200)!r} finds nothing, because the address gives {_NOUNS[kind]}. "
+            f"`{selector}` finds nothing, because the address gives {_NOUNS[kind]}. "
             "Leave out `select` and `extract` to watch all of it."
         )
     return _read_whole(kind, response, spec)
