@@ -136,7 +136,7 @@ def test_each_sample_phrase_has_a_rule_that_matches_as_it_should_and_reads_well(
         (
             "external.changed",
             [("watchId", "eq", "w1"), ("values.plans[Lite].price.after", "lt", 20)],
-            "the watched page “Rival” changes and the new value of plans[Lite].price is under 20",
+            "the value plans[Lite].price on “Rival” changes to less than 20",
         ),
     ],
 )

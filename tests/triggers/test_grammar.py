@@ -106,8 +106,7 @@ def test_or_joins_what_it_stands_between(text, expected):
         ("when acme pricing has a new entry", "external.changed: watchId = acme; added gt 0"),
         (
             "when plans[Lite].price drops below 20",
-            "external.changed: changedValues includes plans[Lite].price; "
-            "values.plans[Lite].price.after lt 20",
+            "external.changed: watchId = acme; values.plans[Lite].price.after lt 20",
         ),
     ],
 )

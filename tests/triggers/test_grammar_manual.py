@@ -24,6 +24,14 @@ INVENTORY = Inventory.parse(
         "locales": ["en", "fr", "de"],
         "routines": {"links": "Link check"},
         "watches": {"acme": "Acme pricing"},
+        "watched": {
+            "acme": {
+                "url": "https://acme.example/pricing",
+                "title": "Plans and prices",
+                "keys": ["plans[Lite].price", "plans[Pro].price", "headline"],
+                "fields": ["plans[*].price", "headline"],
+            }
+        },
     }
 )
 

@@ -54,7 +54,7 @@ def same(path, found, wanted):
     """`None` if the two cannot be compared."""
     if path == "locale":
         return tags(found)[: len(tags(wanted))] == tags(wanted)
-    if not path.startswith(("entry.", "answers.", "values.", "added", "removed")):
+    if not path.startswith(("entry.", "answers.", "values.")) and path not in ("added", "removed"):
         return found == str(wanted)
     if type(found) is type(wanted) is str:
         return found == wanted

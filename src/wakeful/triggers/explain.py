@@ -10,6 +10,7 @@ from decimal import Decimal
 from wakeful.prose import counted, listed
 from wakeful.triggers.catalog import KINDS, Field, Kind, field_at
 from wakeful.triggers.compare import as_date
+from wakeful.triggers.explain_values import value_called, value_head
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.naming import bare, called, field_called
 from wakeful.triggers.rules import (
@@ -68,12 +69,17 @@ def _clause(clause: Clause, inventory: Inventory) -> str:
     """The subject and the verb take up the conditions that they can. The rest follow, joined by `and`."""
     kind = KINDS[clause.on]
     left = [part.choices for part in clause.where or ()]
+    # A value's name must be clear among those of the clause's own watches.
+    pages = {key: inventory.watched[key] for key in _take([*left], "watchId") if key in inventory.watched}
+    inventory = inventory.model_copy(update={"watched": pages})
     head = _head(kind, left, inventory)
     facts = [_choices(choices, kind, inventory) for choices in left]
     return " and ".join([head, *facts, *([_question(clause.judge)] if clause.judge else [])])
 
 
 def _head(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
+    if "values" in kind.fields and (head := _watched_value(kind, left, inventory)):
+        return head
     subject = _subject(kind, left, inventory)
     if actions := _take(left, "action"):
         return f"{subject} is {listed(_actions(kind, actions), 'or')}"
@@ -83,6 +89,17 @@ def _head(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
         names = [field_called(name, inventory) for name in changed]
         return f"{subject}'s {listed(names, 'or')} {_verb('change', names[-1])}"
     return f"{subject} {kind.happens}"
+
+
+def _watched_value(kind: Kind, left: list[_Choices], inventory: Inventory) -> str | None:
+    rest = [*left]
+    keys = _take(rest, "watchId")
+    names = listed([called(key, kind.fields["watchId"], inventory) for key in keys], "or")
+    place = f"the watched page {names}" if "with the id" in names else names or kind.subject
+    head = value_head(rest, place, [*inventory.watched.values()])
+    if head:
+        left[:] = rest
+    return head
 
 
 def _actions(kind: Kind, actions: Sequence[object]) -> list[str]:
@@ -198,7 +215,8 @@ def _fact(alike: _Choices, kind: Kind, inventory: Inventory) -> str:
 def _label(field: Field, rest: str, inventory: Inventory) -> str:
     if field.type == "changes":
         key, _, side = rest.rpartition(".")
-        return f"the {'old' if side == 'before' else 'new'} value of {bare(key)}"
+        name = value_called(key, [*inventory.watched.values()]).removeprefix("the value ")
+        return f"the {'old' if side == 'before' else 'new'} value of {name}"
     return f"its {field_called(rest, inventory)}" if rest else field.label
 
 

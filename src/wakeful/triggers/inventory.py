@@ -8,9 +8,10 @@ from pydantic import AfterValidator, Field
 
 from wakeful.errors import Invalid
 from wakeful.shapes import Name, Shape
-from wakeful.triggers.catalog import KINDS, Known, field_at
+from wakeful.triggers.catalog import KEY_LISTS, KINDS, Known, field_at
 from wakeful.triggers.events import Event
 from wakeful.triggers.fields import storable
+from wakeful.triggers.keys import parse_key
 from wakeful.triggers.locales import covers, normal_locale
 from wakeful.triggers.rules import Clause, Condition, Rule, values_listed
 from wakeful.triggers.wording import quoted, suggestion
@@ -140,6 +141,10 @@ def _strangers_in(condition: Condition, clause: Clause, inventory: Inventory) ->
         if not any(f"{name}.".startswith(f"{one}.") or one.startswith(f"{name}.") for one in known):
             message = f"No field {quoted(name)} is known here. {suggestion(name, known)}"
             yield _Stranger(name, Invalid(message, field="field" if rest else "value") if known else None)
+    elif field.type == "changes":
+        yield from _strange_value(rest.rpartition(".")[0], "field", clause, inventory)
+    elif condition.field in KEY_LISTS and condition.op == "includes":
+        yield from _strange_value(str(condition.value), "value", clause, inventory)
     elif field.names and condition.op in ("eq", "in", "not_in"):
         if kind.changes_inventory and "created" in _required(clause, "action"):
             return
@@ -150,6 +155,20 @@ def _strangers_in(condition: Condition, clause: Clause, inventory: Inventory) ->
                 noun, hint = _NOUNS.get(field.names, field.names), _hint(name, field.names, inventory)
                 message = f"This project has no {noun} {quoted(name)}. {hint}"
                 yield _Stranger(name, Invalid(message, field="value") if names else None)
+
+
+def _strange_value(key: str, path: str, clause: Clause, inventory: Inventory) -> Iterator[_Stranger]:
+    """A row may come and go, so only a key that the watch's spec cannot give is a fault."""
+    pages = [inventory.watched[one] for one in _required(clause, "watchId") if one in inventory.watched]
+    if not pages or any(key in page.keys for page in pages):
+        return
+    parts, fields = parse_key(key), [field for page in pages for field in page.fields]
+    if not fields or str(parts.in_row("*")) in fields:
+        yield _Stranger(parts.row or key, None)
+    else:
+        known = [one for page in pages for one in page.keys or page.fields]
+        message = f"This watch has no value {quoted(key)}. {suggestion(key, known)}"
+        yield _Stranger(key, Invalid(message, field=path))
 
 
 def _hint(name: str, part: Known, inventory: Inventory) -> str:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from wakeful.triggers.catalog import KINDS, Field
 from wakeful.triggers.inventory import Inventory
+from wakeful.triggers.keys import parse_key
 from wakeful.triggers.locales import language_name, normal_locale
 from wakeful.triggers.operators import Scalar
 from wakeful.triggers.wording import MEDIA, is_identifier, spoken, verbatim
@@ -15,6 +16,7 @@ _JOINING_WORDS = frozenset(
 )
 _OTHER_SUBJECTS = frozenset((*(kind.subject.partition(" ")[2] for kind in KINDS.values()), *MEDIA.values()))
 _ONE_TOKEN = re.compile(r"[\w\[\]@*-]+(?:[./][\w\[\]@*-]+)*", re.ASCII)
+_PLAIN_PHRASE = re.compile(r"[^\W_]+(?: [^\W_]+){0,7}")
 _COMMON_LOCALE = re.compile(r"[a-z]{2,3}(?:-(?:[a-z]{2}|[0-9]{3}|han[st]|latn|cyrl))?")
 
 
@@ -39,6 +41,17 @@ def called(value: Scalar, field: Field, inventory: Inventory) -> str:
 
 def field_called(name: str, inventory: Inventory) -> str:
     return _in_words(name, set(chain(*inventory.content_types.values(), *inventory.forms.values())))
+
+
+def value_name(key: str) -> str:
+    """`plans[Lite].price` as `Lite price`. The row is a page's own text, so escape it before showing it."""
+    _, row, field = parse_key(key)
+    return f"{row} {spoken(field)}".strip() or key
+
+
+def is_plain_phrase(words: str) -> bool:
+    """Whether it can stand in a sentence with no quotes."""
+    return bool(_PLAIN_PHRASE.fullmatch(words)) and _JOINING_WORDS.isdisjoint(words.lower().split())
 
 
 def bare(name: str) -> str:

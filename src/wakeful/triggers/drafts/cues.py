@@ -88,6 +88,14 @@ VALUES: Mapping[str, Mapping[str, Phrases]] = {
     },
 }
 
+KEY_LISTS: Mapping[str, Phrases] = {
+    "changedValues": CHANGES,
+    "increasedValues": _phrases("up rise rose raise increase climb hike more_expensive"),
+    "decreasedValues": _phrases("down drop fall fell lower decrease reduce cut cheaper"),
+    "addedValues": _phrases(f"{_ADD} launch introduce appear"),
+    "removedValues": _phrases(f"{_REMOVE} discontinue disappear"),
+}
+
 BEFORE_A_VALUE: Mapping[Op, Phrases] = {
     "over": _phrases("over above more_than greater_than higher_than exceed past after >"),
     "at_least": _phrases("at_least >="),

@@ -16,6 +16,7 @@ from wakeful.triggers.compare import as_date, as_number
 from wakeful.triggers.grammar.comparisons import path_tests
 from wakeful.triggers.grammar.lexicon import CODE_ENDINGS
 from wakeful.triggers.inventory import Inventory
+from wakeful.triggers.keys import ANY, Key, parse_key
 from wakeful.triggers.locales import language_name
 from wakeful.triggers.operators import Scalar
 from wakeful.triggers.rules import Rule
@@ -66,6 +67,8 @@ def _condition(draft: DraftCondition, kind: catalog.Kind, inventory: Inventory) 
         choices = [(ORDERINGS[draft.op], _as_bound(value)) for value in values]
     elif draft.op in PATTERNS:
         choices = [("matches", PATTERNS[draft.op].format(value)) for value in values]
+    elif draft.field in catalog.KEY_LISTS and draft.op == "is":
+        choices = [_key_choice(parse_key(value)) for value in values]
     else:
         if draft.field == "paths":
             values = [pattern for value in values for pattern in _path_patterns(value)]
@@ -82,6 +85,10 @@ def _condition(draft: DraftCondition, kind: catalog.Kind, inventory: Inventory) 
             choices = [("eq", typed[0]) if is_one else ("in" if draft.op == "is" else "not_in", typed)]
     conditions = [{"field": draft.field, "op": op, "value": value} for op, value in choices]
     return conditions[0] if len(conditions) == 1 else {"any": conditions}
+
+
+def _key_choice(key: Key) -> tuple[str, str]:
+    return ("matches", str(key.in_row(ANY))) if key.row == "*" else ("includes", str(key))
 
 
 def stored_value(value: str, path: str, field: catalog.Field, inventory: Inventory) -> str:

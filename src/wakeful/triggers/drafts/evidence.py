@@ -10,12 +10,14 @@ from wakeful.triggers.compare import as_number
 from wakeful.triggers.drafts import cues
 from wakeful.triggers.drafts.draft import PATTERNS, DraftClause, DraftCondition, Op, stored_value, titles_of
 from wakeful.triggers.drafts.reading import VERBS, Reading, Span, positions, words_of
+from wakeful.triggers.drafts.watches import key_spans, watch_spans
 from wakeful.triggers.grammar.lexicon import NUMBERS
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.locales import language_name
 from wakeful.triggers.wording import quoted, spoken
 
 _PLAIN_WORDS_ARE_VALUES = ("sourceBranch", "branch", "code")
+_FARTHEST_BOUND = 6
 _ADDRESS_OR_LOCALE = re.compile(r"[/*]|\.[a-z]|^[a-z]{2}-[A-Z]{2}$")
 _COMPARISONS = tuple(chain(*cues.BEFORE_A_VALUE.values(), *cues.AFTER_A_VALUE.values()))
 
@@ -66,8 +68,14 @@ class Evidence:
             self._use_joint(
                 range(one.stop, other.start), may_be_and=bool(field.names) or condition.op == "is_not"
             )
-        if rest or field.type in ("count", "text"):
-            self._use_field(condition, rest.removesuffix(".after") or condition.field, spans[0])
+        if field.type == "changes":
+            self._use_compared_key(rest, spans[0])
+        elif rest or field.type in ("count", "text"):
+            self._use_field(condition, rest or condition.field, spans[0])
+        if condition.field in cues.KEY_LISTS:
+            if not (verbs := self._said.stated(cues.KEY_LISTS[condition.field])):
+                raise Ungrounded(f"has {condition.field}, which you did not say")
+            self.used |= positions(verbs)
         if condition.field == "action":
             self.used |= self._said.at(["new"])  # `a new post is published`
         if condition.field == "changedFields" and not self._said.stated(cues.CHANGES):
@@ -93,6 +101,10 @@ class Evidence:
         stored = stored_value(value, condition.field, field, self._inventory)
         if phrases := cues.VALUES.get(condition.field, {}).get(stored):
             yield from said.stated(phrases)
+        elif field.names == "watch":
+            yield from watch_spans(stored, self._clause, said, self._inventory)
+        elif condition.field in cues.KEY_LISTS:
+            yield from key_spans(value, self._clause, said, self._inventory)
         elif field.names:
             yield from self._whole_names(said.stated(self._names_for(stored, field.names)))
         elif condition.field == "changedFields":
@@ -109,7 +121,7 @@ class Evidence:
         titles = titles_of(part, self._inventory)
         if part == "locale":
             return [language_name(name), *([] if name in cues.FILLERS else [name])]
-        if part in ("routine", "watch"):
+        if part == "routine":
             return [titles.get(name, name)]
         others = {word for key, title in titles.items() if key != name for word in title.split()}
         # `post` will do for a blog post, unless there is a job post too.
@@ -161,6 +173,15 @@ class Evidence:
         if not joints or not allowed.issuperset(between):
             raise Ungrounded("joins things that you did not list together")
         self.used |= joints
+
+    def _use_compared_key(self, path: str, value: Span) -> None:
+        key, _, side = path.rpartition(".")
+        spans = key_spans(key, self._clause, self._said, self._inventory)
+        before = [span for span in spans if span.stop <= value.start]
+        # Only a few plain words may lie between the two, or the bound may be another value's.
+        if side != "after" or "[*]" in key or not before or value.start - before[-1].stop > _FARTHEST_BOUND:
+            raise Ungrounded(f"looks at {quoted(key)}, which you did not say")
+        self.used.update(before[-1])
 
     def _use_field(self, condition: DraftCondition, name: str, value: Span) -> None:
         spans = self._said.stated([name, name.replace(".", " ")])

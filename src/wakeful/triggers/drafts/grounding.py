@@ -7,6 +7,7 @@ from wakeful.triggers.drafts import cues
 from wakeful.triggers.drafts.draft import Draft, DraftClause
 from wakeful.triggers.drafts.evidence import Evidence, Ungrounded, known_names
 from wakeful.triggers.drafts.reading import Reading, happenings
+from wakeful.triggers.drafts.watches import with_watches_near
 from wakeful.triggers.grammar.lexicon import NUMBERS
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.wording import quoted
@@ -18,6 +19,7 @@ def check_grounded(draft: Draft, text: str, inventory: Inventory) -> None:
     """Raises `Ungrounded`. The draft must be that of a valid rule."""
     if draft.runs_per_day != _daily_limit(text):
         raise Ungrounded("does not have the daily limit that you gave, if you gave one")
+    inventory = with_watches_near(text, inventory)
     parts = list(happenings(cues.DAILY_LIMIT.sub(" ", text, count=1), known_names(inventory)))
     for part in parts:
         stated = " ".join(word for index, word in enumerate(part.words) if index not in part.topic)

@@ -12,11 +12,14 @@ from rapidfuzz import fuzz, utils
 from wakeful.models.fences import fenced
 from wakeful.triggers.catalog import KINDS, Kind, field_paths
 from wakeful.triggers.drafts.draft import Op
+from wakeful.triggers.drafts.watches import watches_near
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.wording import one_line, spoken
 
 MOST_NAMES = 12
 """Of each sort, and of the fields of each name."""
+MOST_DETAILED = 3
+MOST_KEYS = 8
 
 # Sentences hardly ever name these, and a small model fills in any field that it is shown.
 _RARELY_MEANT = ("url", "commit", "entryId", "reason", "kind", "diff", "values.<key>.before")
@@ -50,11 +53,23 @@ def message_for(text: str, inventory: Inventory) -> str:
         "formId": with_fields(inventory.forms),
         "locale": _nearest(inventory.locales, text),
         "routineId": _nearest(inventory.routines.values(), text),
-        "watchId": _nearest(inventory.watches.values(), text),
+        "watchId": _watches(text, inventory),
     }
     # Names are learned from events, which anyone may have written, so they are inside the fence too.
     lines = [f"{field}: {one_line(', '.join(names), 2000)}" for field, names in known.items() if names]
     return fenced("\n".join([*lines, "", f"Sentence: {text}"]), token_hex(4))
+
+
+def _watches(text: str, inventory: Inventory) -> list[str]:
+    """The likeliest few come with their site and the keys of their values."""
+    shown: list[str] = []
+    for key in watches_near(text, inventory)[:MOST_NAMES]:
+        name, page = one_line(inventory.watches[key]), inventory.watched.get(key)
+        if page and len(shown) < MOST_DETAILED:
+            keys = (one_line(one, 60) for one in _nearest(page.keys or page.fields, text)[:MOST_KEYS])
+            name += f" ({'; '.join([one_line(page.url, 60), *keys])})"
+        shown.append(name)
+    return shown
 
 
 def _nearest(names: Iterable[str], text: str) -> list[str]:

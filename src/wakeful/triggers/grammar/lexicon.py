@@ -62,6 +62,12 @@ STATE_FIELDS = _words("status state stage outcome visibility availability reason
 PROSE_FIELDS = _words("message body description comment comments text summary bio excerpt")
 """Fields that hold running text."""
 
+PAGES = _words("""
+    pricing prices plans blog changelog feed news home homepage docs documentation jobs careers terms status
+    shop store help support sitemap
+""")
+"""What many sites have, so that the word alone names no watch."""
+
 USUAL_FOLDERS = _words("src lib docs tests app public content assets pages static site")
 
 LIBRARIES = _words("node.js next.js nuxt.js vue.js react.js three.js d3.js chart.js alpine.js express.js")

@@ -7,8 +7,11 @@ from wakeful.triggers.catalog import KINDS
 from wakeful.triggers.grammar.comparisons import compared, named, path_tests
 from wakeful.triggers.grammar.drafts import Draft, Senseless, Test, Tests, contradict, opposite, rule_of
 from wakeful.triggers.grammar.parser import Part, Value
-from wakeful.triggers.grammar.verbs import sense_of
+from wakeful.triggers.grammar.verbs import KEYS_BY_VERB, SENSES, sense_of
+from wakeful.triggers.grammar.watched_values import with_keys
+from wakeful.triggers.grammar.watches import with_ids
 from wakeful.triggers.inventory import Inventory
+from wakeful.triggers.refusals import Refused
 from wakeful.triggers.rules import Rule
 
 _NAMING = (
@@ -19,7 +22,8 @@ _NAMING = (
 _NAME_FIELDS = ("name", "sourceBranch", "hostname")
 
 
-def rule_from(reading: Part, inventory: Inventory) -> Rule | None:
+def rule_from(reading: Part, inventory: Inventory) -> Rule | Refused | None:
+    """A refusal if the words fit a form, but call a watch or a value that is not there."""
     limits = reading.values_of("limit")
     try:
         if len(limits) > 1 or any(isinstance(limit, float) for limit in limits):
@@ -29,6 +33,8 @@ def rule_from(reading: Part, inventory: Inventory) -> Rule | None:
         if "person" in reading.values and not all(KINDS[draft.on].people_only for draft in drafts):
             raise Senseless
         return rule_of(drafts, int(limits[0]) if limits else None)
+    except Refused as refusal:
+        return refusal
     except (Senseless, Invalid):
         return None
 
@@ -44,14 +50,19 @@ def _drafts(events: Sequence[Part], inventory: Inventory) -> list[Draft]:
         sorts = [thing.values[0] for thing in things]
         if "run-on" in event.values and sorts[0] == "field" and sorts[-1] != "field":
             raise Senseless
+        # In "a price or a headline on Rival", the price is not on just any watch.
+        is_placed = {bool(thing.parts("watchId")) for thing in things}
+        if len(is_placed) > 1 and any("unplaced" in thing.values for thing in things):
+            raise Senseless
         # In "Link check fails or SEO audit", the verb is left out because it is the same.
         if "verbless" in event.values and any(_lends_its_verb(one, sorts) for one in earlier):
             raise Senseless
         for does in event.parts("does"):
             latest = [
-                _draft(Part("", (*thing.items, *does.items)), str(verb), inventory)
+                _draft(*settled, inventory)
                 for thing in things
                 for verb in does.values_of("verb")
+                for settled in _settled(Part("", (*thing.items, *does.items)), str(verb), inventory)
             ]
             # In "a post changes or a story changes, except in French", the post may be meant too.
             is_wide = "wide" in (*event.values, *does.values) and event is events[-1]
@@ -69,6 +80,11 @@ def _lends_its_verb(thing: Part, sorts: Sequence[Value]) -> bool:
 
 def _resolved(thing: Part, earlier: Sequence[Part]) -> list[Part]:
     """The word "it" is the thing before, and a field that names no type belongs to the entries before."""
+    if "unplaced" in thing.values and (places := [part for one in earlier for part in one.parts("watchId")]):
+        # In "Rival's Lite price rises or the Pro price drops", both are Rival's.
+        if len(places) > 1 or not {"the", "its"}.intersection(thing.values):
+            raise Senseless
+        return [Part("thing", (*thing.items, *places))]
     is_it = thing.values[0] == "it"
     owners = [one for one in earlier if is_it or one.values[0] in ("entry", "field")]
     if owners and (is_it or "loose" in thing.values):
@@ -84,6 +100,20 @@ def _resolved(thing: Part, earlier: Sequence[Part]) -> list[Part]:
     ):
         raise Senseless
     return [Part("thing", (*thing.items, *(part for of in thing.parts("of") for part in of.parts())))]
+
+
+def _settled(said: Part, verb: str, inventory: Inventory) -> list[tuple[Part, str]]:
+    """With the ids of watches and the keys of values, in place of the words for them."""
+    if not said.parts("term"):
+        # Only a value that is named can rise or be added, and "the text changes" does not say of what.
+        is_loose = "unplaced" in said.values and not said.parts("watchId")
+        if said.values[0] == "value" and (verb in KEYS_BY_VERB or is_loose):
+            raise Senseless
+        return [(with_ids(said, inventory), verb)]
+    if verb not in SENSES["value"] and verb not in ("drop", "arrive"):
+        raise Senseless
+    found = with_keys(said, "create" if verb == "arrive" else verb, inventory)
+    return [(with_ids(one, inventory), fitting) for one, fitting in found]
 
 
 def _draft(said: Part, verb: str, inventory: Inventory) -> Draft:
@@ -102,9 +132,7 @@ def _draft(said: Part, verb: str, inventory: Inventory) -> Draft:
     # "A new contact form" is more often a submission than a second form of that name.
     if sort == "form" and verb == "occur" and said.parts("formId"):
         raise Senseless
-    if ("formless" in marks and not said.parts("formId")) or (
-        "unplaced" in marks and not said.parts("watchId")
-    ):
+    if "formless" in marks and not said.parts("formId"):
         raise Senseless
     draft = Draft(sense.on)
     if sense.values:
@@ -151,17 +179,19 @@ def _listed(said: Part, draft: Draft) -> Iterator[tuple[str, Tests]]:
 
 def _changes(said: Part, verb: str, draft: Draft, inventory: Inventory) -> list[Tests]:
     """Requires that the fields or watched values changed, and gives the tests of what they became."""
-    keys = [*said.values_of("keys"), *(f"*[{row}].price" for row in said.values_of("row"))]
+    keys, becomes = said.values_of("key"), said.parts("becomes")
     fields = [str(name) for name in said.values_of("fields")]
     paths = [_path(name, draft, inventory) for name in fields] or [f"values.{key}.after" for key in keys]
     if fields and verb != "hold":
         draft.require("changedFields", named("changedFields", fields, "includes"))
-    if keys:
-        draft.require("changedValues", named("changedValues", keys, "includes"))
-    becomes = said.parts("becomes")
+    # An event holds only the values that changed, so a test of one needs no other.
+    if said.parts("key", "pattern") and (verb in KEYS_BY_VERB or not becomes):
+        field = KEYS_BY_VERB.get(verb, "changedValues")
+        patterns = [Test(field, "matches", one) for one in said.values_of("pattern")]
+        draft.require("keys", patterns or [Test(field, "includes", key) for key in keys])
     if not becomes:
         return []
-    if len(paths) != 1 or "*" in paths[0]:
+    if len(paths) != 1:
         raise Senseless
     return compared(paths[0], becomes[0])
 

@@ -9,18 +9,14 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from wakeful.triggers.grammar.lexicon import FUNCTION_WORDS
+from wakeful.triggers.grammar.sites import WatchNames, name_key, watch_names
 from wakeful.triggers.grammar.words import plural, singular, squashed
 from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.locales import language_name, normal_locale
 from wakeful.triggers.wording import spoken
 
-_SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?", re.I)
 _LETTERS = re.compile(r"[^\W_]+")
-_OWN_NOUNS = {
-    "FORM": ("form",),
-    "ROUTINE": ("routine",),
-    "WATCH": ("page", "site", "website", "feed", "watch"),
-}
+_OWN_NOUNS = {"FORM": "form", "ROUTINE": "routine"}
 _MERE_UNITS = ("listing", "posting", "opening", "item", "entry", "article")
 """A job listing is also called a job."""
 _OTHER_LANGUAGE_NAMES = {"nb": "norwegian", "nn": "norwegian", "zh": "mandarin", "fa": "farsi"}
@@ -41,6 +37,7 @@ class Names:
     """The spellings, and the single words that the names are made of."""
     by_initial: dict[str, list[str]]
     """The same by their first letter, so that a typo is compared with few of them."""
+    watches: WatchNames
 
 
 def names_in(inventory: Inventory) -> Names:
@@ -51,42 +48,37 @@ def names_in(inventory: Inventory) -> Names:
         tuple(inventory.forms),
         tuple(inventory.locales),
         tuple(inventory.routines.items()),
-        tuple(inventory.watches.items()),
+        watch_names(inventory),
     )
-
-
-def name_key(text: str) -> str:
-    return squashed(_SCHEME.sub("", text))
 
 
 def words_of(name: str) -> list[str]:
     return _LETTERS.findall(spoken(name).casefold())
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _index(
     types: tuple[str, ...],
     fields: tuple[str, ...],
     forms: tuple[str, ...],
     locales: tuple[str, ...],
     routines: _Titles,
-    watches: _Titles,
+    watches: WatchNames,
 ) -> Names:
     titled = [
         *(("TYPE", name, name) for name in types),
         *(("FIELD", name, name) for name in dict.fromkeys(fields)),
         *(("FORM", name, name) for name in forms),
         *(("ROUTINE", key, title) for key, title in routines),
-        *(("WATCH", key, title) for key, title in watches),
     ]
     taken = {(token, name_key(title)) for token, _, title in titled}
     by_spelling: dict[str, list[Name]] = {}
     for spelling, name in chain(*(_spellings(*one, taken) for one in titled), _locale_spellings(locales)):
         if spelling and name not in by_spelling.setdefault(spelling, []):
             by_spelling[spelling].append(name)
-    words = {*by_spelling, *(word for _, _, title in titled for word in words_of(title))}
+    words = {*by_spelling, *watches.words, *(word for _, _, title in titled for word in words_of(title))}
     by_initial = {initial: list(alike) for initial, alike in groupby(sorted(words), key=itemgetter(0))}
-    return Names(by_spelling, frozenset(words), by_initial)
+    return Names(by_spelling, frozenset(words), by_initial, watches)
 
 
 def _spellings(token: str, value: str, title: str, taken: set[tuple[str, str]]) -> Iterator[tuple[str, Name]]:
@@ -108,7 +100,7 @@ def _spellings(token: str, value: str, title: str, taken: set[tuple[str, str]]) 
         and words[0] not in FUNCTION_WORDS
     ):
         yield from ((spelling, Name(token, value, 2)) for spelling in (words[0], plural(words[0])))
-    if words[-1] in _OWN_NOUNS.get(token, ()):
+    if words[-1] == _OWN_NOUNS.get(token):
         yield whole.removesuffix(words[-1]), Name(token, value, 1)
     if words[0] in ("the", "our", "my"):
         yield whole.removeprefix(words[0]), Name(token, value, 1)

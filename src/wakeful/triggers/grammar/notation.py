@@ -91,4 +91,4 @@ def load_forms(*names: str) -> Forms:
 
 
 def trigger_forms() -> Forms:
-    return load_forms("sentences", "things", "verbs", "conditions", "idioms")
+    return load_forms("sentences", "things", "verbs", "conditions", "idioms", "watches")

@@ -30,6 +30,8 @@ class Part(NamedTuple):
 Items: TypeAlias = tuple[Value | Part, ...]
 Reading: TypeAlias = tuple[int, Items, int]
 """Where it ends, what it caught, and its doubt. Of two readings, the less doubtful one is meant."""
+Found: TypeAlias = tuple[str, int, Items, int]
+"""A token's name, how many words it takes, what it brings, and its doubt."""
 Tokens: TypeAlias = Sequence[Mapping[str, Sequence[Reading]]]
 """For each word, and once more for the end: the tokens that may start there, by name."""
 

@@ -7,8 +7,8 @@ from wakeful.triggers.grammar.cues import refusal_for
 from wakeful.triggers.grammar.meaning import rule_from
 from wakeful.triggers.grammar.names import names_in
 from wakeful.triggers.grammar.notation import trigger_forms
-from wakeful.triggers.grammar.parser import whole_readings
-from wakeful.triggers.grammar.tokens import tokens_of
+from wakeful.triggers.grammar.parser import Part, Tokens, whole_readings
+from wakeful.triggers.grammar.tokens import UNSEEN, tokens_of
 from wakeful.triggers.grammar.words import split_words
 from wakeful.triggers.inventory import Inventory, unknown_names
 from wakeful.triggers.locales import language_name
@@ -26,15 +26,28 @@ def parse_sentence(text: str, inventory: Inventory) -> Rule | None:
     """
     words = split_words(text)
     tokens = tokens_of(words, names_in(inventory))
-    readings = sorted(whole_readings(trigger_forms().pattern("sentence"), tokens), key=itemgetter(0))
+    readings = _readings(tokens)
+    if not 0 < len(readings) <= _MOST_READINGS and any("TERM" in here for here in tokens):
+        # Almost any words could call a watched value, which gives a long sentence too many readings.
+        readings = _readings([{name: here[name] for name in here if name != "TERM"} for here in tokens])
     if len(readings) > _MOST_READINGS:
         return None
-    for _, alike in groupby(readings, key=itemgetter(0)):
-        if rules := [rule for _, reading in alike if (rule := rule_from(reading, inventory))]:
+    refusal = None
+    for doubt, alike in groupby(readings, key=itemgetter(0)):
+        results = [rule_from(reading, inventory) for _, reading in alike]
+        if rules := [one for one in results if isinstance(one, Rule)]:
+            # A name that nobody has seen is no way round one that is wrong or ambiguous.
+            if refusal and doubt >= UNSEEN:
+                break
             return _only_one(rules, inventory)
-    if refusal := refusal_for(words, tokens, inventory):
+        refusal = refusal or next((one for one in results if isinstance(one, Refused)), None)
+    if refusal := refusal or refusal_for(words, tokens, inventory):
         raise refusal
     return None
+
+
+def _readings(tokens: Tokens) -> list[tuple[int, Part]]:
+    return sorted(whole_readings(trigger_forms().pattern("sentence"), tokens), key=itemgetter(0))
 
 
 def _only_one(rules: list[Rule], inventory: Inventory) -> Rule | None:

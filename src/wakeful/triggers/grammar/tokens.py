@@ -8,13 +8,15 @@ from itertools import islice, product, takewhile
 from wakeful.triggers.catalog import KINDS
 from wakeful.triggers.compare import as_date, as_number
 from wakeful.triggers.grammar import lexicon
-from wakeful.triggers.grammar.names import Names, name_key
+from wakeful.triggers.grammar.mentions import watch_tokens
+from wakeful.triggers.grammar.names import Names
 from wakeful.triggers.grammar.notation import trigger_forms
-from wakeful.triggers.grammar.parser import Items, Reading, Tokens
+from wakeful.triggers.grammar.parser import Found, Items, Reading, Tokens
+from wakeful.triggers.grammar.sites import name_key
 from wakeful.triggers.grammar.typos import corrections
 from wakeful.triggers.grammar.words import Word, singular
 
-UNSEEN = 20
+UNSEEN = 100
 """The doubt of a name that is not in the inventory, so that any reading without one comes first."""
 
 _LONGEST_NAME = 12
@@ -29,9 +31,6 @@ _ADVERB = re.compile(r"(?!monthly|quarterly|assembly)\w{5,}ly")
 _ENDINGS = lexicon.CODE_ENDINGS | lexicon.MEDIA_ENDINGS
 _NO_NAMES = lexicon.FUNCTION_WORDS | lexicon.DESCRIPTIONS
 
-_Found = tuple[str, int, Items, int]
-"""A token's name, how many words it takes, what it brings, and its doubt."""
-
 
 def tokens_of(words: Sequence[Word], names: Names) -> Tokens:
     spellings = _spellings(words, names)
@@ -44,6 +43,7 @@ def tokens_of(words: Sequence[Word], names: Names) -> Tokens:
         found = [
             *_own_words([word.key, *spellings[at]]),
             *_known_names(ahead, keys[at : at + _LONGEST_NAME], names),
+            *watch_tokens(ahead, spellings[at : at + _LONGEST_NAME], names.watches),
             *_unseen_names(ahead, names),
             *(
                 (token, 1, items, 0)
@@ -80,14 +80,14 @@ def _spellings(words: Sequence[Word], names: Names) -> list[list[str]]:
     return [mended.get(word.key, []) for word in words]
 
 
-def _own_words(spellings: Sequence[str]) -> Iterator[_Found]:
+def _own_words(spellings: Sequence[str]) -> Iterator[Found]:
     yield from ((spelling, 1, (), 0) for spelling in spellings)
     for token, ending in (("PAST", "ed"), ("GERUND", "ing"), ("PLURAL", "s")):
         if any(spelling.endswith(ending) for spelling in spellings):
             yield token, 1, (), 0
 
 
-def _known_names(words: Sequence[Word], keys: Sequence[Sequence[str]], names: Names) -> Iterator[_Found]:
+def _known_names(words: Sequence[Word], keys: Sequence[Sequence[str]], names: Names) -> Iterator[Found]:
     if not words[0].is_quoted and (words[0].key == "'s" or not keys[0][0]):
         return
     spellings = [""]
@@ -104,7 +104,7 @@ def _known_names(words: Sequence[Word], keys: Sequence[Sequence[str]], names: Na
                     yield "TYPES", length, (name.value,), name.doubt
 
 
-def _unseen_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
+def _unseen_names(words: Sequence[Word], names: Names) -> Iterator[Found]:
     """Plain words that could name something which the inventory does not hold."""
 
     def is_free(word: Word) -> bool:
@@ -137,7 +137,7 @@ def _may_be_a_type(words: Sequence[Word], names: Names) -> bool:
     return len(words) == 1 and not is_taken and lexicon.NOT_CONTENT.isdisjoint((key, singular(key)))
 
 
-def _proper_names(words: Sequence[Word], names: Names) -> Iterator[_Found]:
+def _proper_names(words: Sequence[Word], names: Names) -> Iterator[Found]:
     def is_proper(word: Word) -> bool:
         is_ordinary = word.key in _NO_NAMES and word.key != "new"
         # In "the message is French", the last word is not the message.

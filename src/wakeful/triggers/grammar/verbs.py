@@ -70,7 +70,7 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
         speak="reported decision failed",
     ),
     "watch": _WATCHED | _plain("external.broken", "break fail unreadable"),
-    "value": _WATCHED | _plain("external.changed", "hold"),
+    "value": _WATCHED | _plain("external.changed", "hold rise fall create delete"),
     # A verb with no object: "when we deploy".
     "nothing": _plain("site.published", "publish deploy")
     | _plain("code.changed", "push")
@@ -78,6 +78,14 @@ SENSES: Mapping[str, Mapping[str, Sense]] = {
     # A kind by its own name: "on site.published".
     **{name: _plain(name, "occur") for name in KINDS},
 }
+
+KEYS_BY_VERB = {
+    "rise": "increasedValues",
+    "fall": "decreasedValues",
+    "create": "addedValues",
+    "delete": "removedValues",
+}
+"""Where an event lists the watched values that did this."""
 
 _FOR_NEW_THINGS = (
     "create",
