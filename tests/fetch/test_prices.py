@@ -7,7 +7,7 @@ from babel.numbers import format_currency
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakeful.fetch.prices import Price, read_price
+from wakeful.fetch.prices import Price, read_price, respell_prices
 
 CASES = json.loads((Path(__file__).parents[1] / "cases/prices.json").read_text(encoding="utf-8"))["cases"]
 
@@ -129,3 +129,11 @@ def test_any_text_gives_a_finite_amount_or_nothing(text):
 @pytest.mark.parametrize("noise", ["1", "1,", " 000", "$", "\u0301\u0316", "a"])
 def test_a_price_is_found_after_a_long_run_of_anything(noise):
     assert read_price(noise * 100_000 + " or just $5") == Price(Decimal(5), "USD")
+
+
+@given(st.integers(1, 10**8), st.sampled_from(["en_US", "de_DE", "fr_FR", "de_CH", "nl_NL", "en_IN"]))
+def test_a_price_has_one_spelling_wherever_it_is_from(cents, locale):
+    amount = Decimal(cents) / 100
+    written = f"Now {format_currency(amount, 'EUR', locale=locale)} each"
+    assert respell_prices(written) == respell_prices(f"Now EUR {amount:.2f} each")
+    assert respell_prices(written) != respell_prices(f"Now EUR {amount + 1:.2f} each")

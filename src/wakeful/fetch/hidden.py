@@ -8,24 +8,16 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wakeful.fetch.prices import read_price
 
-_NEVER_SHOWN = frozenset(
-    {
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "iframe",
-        "datalist",
-        "canvas",
-        "video",
-        "audio",
-        "desc",
-        "rp",
-    }
-)
+# fmt: off
+_NEVER_SHOWN = frozenset({
+    "audio", "canvas", "datalist", "desc", "iframe", "noscript", "rp", "script", "style", "template", "title",
+    "video",
+})
+# fmt: on
 _CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "display-none"})
 _SHOWN_AT_SOME_WIDTH = re.compile(
-    r"(?:\b(?:sm|md|lg|xl|2xl|min-\S{1,20}):|\bd-(?:sm|md|lg|xl|xxl)-)(?:block|flex|grid|inline|table|contents|visible)"
+    r"(?:\b(?:sm|md|lg|xl|2xl|min-\S{1,20}):|\bd-(?:sm|md|lg|xl|xxl)-)"
+    r"(?:block|flex|grid|inline|table|contents|visible)"
 )
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE)
 _DISPLAY = re.compile(r"display\s*:\s*(\w)")
@@ -52,9 +44,8 @@ def hidden_elements(tree: LexborHTMLParser) -> list[LexborNode]:
     suspects = body.css(", ".join(["[hidden], [style], [aria-hidden=true], [type=hidden], dialog", *names]))
     # A selector list gives an element once for each selector that it matches.
     distinct = {node.mem_id: node for node in suspects if node.tag != "body"}
-    unseen = _NEVER_SHOWN | {"title"}
     return [
-        *(node for node in body.traverse() if node.tag in unseen),
+        *(node for node in body.traverse() if node.tag in _NEVER_SHOWN),
         *(node for node in distinct.values() if _is_hidden(node, rules)),
     ]
 
@@ -78,7 +69,7 @@ def _is_hidden(node: LexborNode, rules: _Rules) -> bool:
 
 
 def _is_closed_panel(node: LexborNode, classes: str) -> bool:
-    """`aria-hidden` also marks what is there for the eye alone: a styled price, a slide, the page behind a dialog."""
+    """`aria-hidden` also marks what is seen: a styled price, a slide, the page behind a dialog."""
     if node.tag not in ("div", "p", "section", "aside", "nav", "ul") or "slide" in classes:
         return False
     text = node.text()
@@ -108,7 +99,7 @@ def _rules(tree: LexborHTMLParser) -> _Rules:
 
 
 def _display_rules(css: str) -> Iterator[tuple[int, str, bool]]:
-    """Each rule that shows, and each that hides whatever the screen: its place, selectors and whether it hides."""
+    """The rules that show, or that hide on every screen: place, selectors, and whether it hides."""
     depth = 0
     for place, rule in enumerate(css.split("}"), 1):
         depth += rule.count("{")

@@ -36,7 +36,7 @@ _SIGNS: Mapping[str, str | None] = {
     "บาท": "THB", "₱": "PHP", "₦": "NGN", "₸": "KZT", "₾": "GEL", "৳": "BDT", "₵": "GHS", "₡": "CRC",
     "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "лв": "BGN", "Rp": "IDR", "RM": "MYR", "R": "ZAR",
     "S/": "PEN", "KSh": "KES", "Fr": "CHF", "SFr": "CHF", "د.إ": "AED", "ر.س": "SAR", "د.ك": "KWD",
-    "KD": "KWD", "$ CA": "CAD", "$ US": "USD",
+    "KD": "KWD", "$ CA": "CAD", "$ US": "USD", "US $": "USD", "AU $": "AUD", "ج.م": "EGP",
     "₿": "BTC", "BTC": "BTC", "kr": None, "Kr": None, "¢": "USD",
 }
 _WORDS = {
@@ -56,7 +56,7 @@ _MOST_DIGITS = 30
 _PLAIN = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u2014": "-", "\u2019": "'", "\u066b": ".", "\u066c": ","}
     | dict.fromkeys("\u200b\u200e\u200f\u061c\u2060", "")
-    # Footnote marks would otherwise be normalised into digits of the price. Private characters keep them apart.
+    # Footnote marks would otherwise be normalised into digits of the price.
     | {mark: chr(0xE000 + digit) for digit, mark in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 )
 _LONG_MARKS = re.compile(r"([^\w\s]{30})[^\w\s]+")

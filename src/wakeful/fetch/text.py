@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wakeful.fetch.hidden import hidden_elements
 
-# Control characters mark the structure, since unlike a line feed they are not in the markup's own white space.
+# Control characters mark the structure, since a line feed is also in the markup's own white space.
 LIST, ITEM, END = "\x01", "\x02", "\x03"
 """Each is a line of its own: a list begins, an item begins, and an item ends."""
 STRUCTURE = frozenset({LIST, ITEM, END})
@@ -30,12 +30,19 @@ _TWO_DIGITS = re.compile(r"[0-9]{2}")
 
 def page_text(html: str) -> str:
     """One line for each block, without markup, scripts or hidden elements."""
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(without_marks(html))
     if tree.body is None or "hidden" in tree.body.attrs:
         return ""
     remove(hidden_elements(tree))
     break_lines(tree.body)
     return "\n".join(shown_lines("\n".join(split_lines(tree.body.text()))))
+
+
+def without_marks(text: str) -> str:
+    """An outsider's text must not pass for structure."""
+    for mark in (LIST, ITEM, END, CELL, BREAK):
+        text = text.replace(mark, " ")
+    return text
 
 
 def remove(nodes: Iterable[LexborNode]) -> None:

@@ -19,7 +19,7 @@ _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W\u0e00-\u0e7f
 
 
 def compare(before: Reading, after: Reading, spec: Spec) -> Change | None:
-    """`None` if they differ only by noise."""
+    """`None` if they differ only by noise. Raises `Missing` if a redesign took every row's price."""
     if before.form in _WITH_ENTRIES and after.form in _WITH_ENTRIES:
         from wakeful.watcher.reading.documents.entries import compare_entries
 

@@ -3,27 +3,31 @@
 import re
 from collections.abc import Iterator
 
+import re2
 from selectolax.lexbor import LexborNode
 
 from wakeful.fetch.prices import read_price
 
 # fmt: off
 _COOKIES = (
-    "cookie", "çerez", "куки", "クッキー", "쿠키", "eväste", "ciasteczk", "informasjonskaps", "kakor", "süti",
-    "témoins", "traceurs", "تعريف الارتباط", "कुकी", "คุกกี้",
+    "cookie", "çerez", "куки", "クッキー", "쿠키", "eväste", "ciasteczk", "informasjonskaps", "kakor",
+    "süti", "témoins", "traceurs", "تعريف الارتباط", "कुकी", "คุกกี้",
 )
 _PRIVACY = (
-    "privac", "consent", "datenschutz", "privatsphäre", "einwillig", "vie privée", "confidentialité", "prywatno",
-    "конфиденциальн", "隐私", "プライバシー", "tracking",
+    "privac", "consent", "datenschutz", "privatsphäre", "einwillig", "vie privée",
+    "confidentialité", "prywatno", "конфиденциальн", "隐私", "プライバシー",
+    "tracking",
 )
 # fmt: on
+_ANY_MENTION = re2.compile(f"(?i){'|'.join(_COOKIES + _PRIVACY)}".encode())
+"""Every page is searched for these, and RE2 does it in one quick pass."""
 _VENDORS = (
-    "#onetrust-consent-sdk, #onetrust-banner-sdk, #onetrust-pc-sdk, #CybotCookiebotDialog, #usercentrics-root,"
-    "#didomi-host, #didomi-notice, #qc-cmp2-container, .qc-cmp2-container, #truste-consent-track, #cmpbox,"
+    "#onetrust-consent-sdk, #onetrust-banner-sdk, #onetrust-pc-sdk, #CybotCookiebotDialog, #cmpbox,"
+    "#usercentrics-root, #didomi-host, #didomi-notice, .qc-cmp2-container, #truste-consent-track, #klaro,"
     "[id^=sp_message_container], .osano-cm-window, .cc-window, #cc-main, .cky-consent-container, .cky-modal,"
     "#cookie-law-info-bar, .cmplz-cookiebanner, #iubenda-cs-banner, #BorlabsCookieBox, #tarteaucitronRoot,"
-    "#axeptio_overlay, #klaro, .fc-consent-root, #hs-eu-cookie-confirmation, #shopify-pc__banner,"
-    "#cookiescript_injected, #termly-code-snippet-support, #moove_gdpr_cookie_info_bar, #ccc, #coiOverlay"
+    "#axeptio_overlay, .fc-consent-root, #hs-eu-cookie-confirmation, #shopify-pc__banner, #coiOverlay,"
+    "#cookiescript_injected, #termly-code-snippet-support, #moove_gdpr_cookie_info_bar"
 )
 _SUSPECTS = (
     "[id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i], [id*=gdpr i], [class*=gdpr i],"
@@ -33,15 +37,16 @@ _BUTTONS = "button, [role=button], input[value], a[onclick], a[href='#'], a[clas
 _BANNER_NAME = re.compile(r"banner|bar\b|notice|popup|modal|overlay|dialog|toast|fixed|consent|message|alert")
 _DOCUMENT_NAME = re.compile(r"policy|statement|declaration|table|article|product|recipe")
 _TALK = re.compile(
-    r"\b(?:us(?:es?|ing) (?:\w+ ){0,3}cookies|verwende|nutz|utili[sz]|usa(?:mos)?\b|gebruik|używa|korzyst|использ"
-    r"|använder|bruker|bruger|kullan)|使用|利用|사용|" + "|".join(_PRIVACY)
+    r"\b(?:us(?:es?|ing) (?:\w+ ){0,3}cookies|verwende|nutz|utili[sz]|usa(?:mos)?\b|gebruik|używa|korzyst"
+    r"|использ|använder|bruker|bruger|kullan)|使用|利用|사용|" + "|".join(_PRIVACY)
 )
 _ANSWER = re.compile(
     r"(?:(?:i|yes,?|yes,? i|ich|alle[sn]?|tout|tümünü|我|全部|すべて|모두) ?|j['\u2019])?(?:cookies )?"
-    r"(?:ok(?:ay)?\b|got it|understand|understood|allow|agree|reject|decline|dismiss|a[ck]{1,2}z?ept|accett|aceit"
-    r"|zustimm|stimme zu|einverstanden|verstanden|ablehnen|refuser|compris|d['\u2019]accord|rechaz|entend|de acuerdo"
-    r"|concordo|rifiut|ho capito|akkoord|zgadzam|zaakcept|godkänn|godta|hyväksy|kabul|souhlas|приня|принима|соглас"
-    r"|понятно|同意|接受|承諾|동의|수락|قبول|موافق|स्वीकार|ยอมรับ)"
+    r"(?:ok(?:ay)?\b|got it|understand|understood|allow\b|agree\b|reject|decline|dismiss|accept(?!able)"
+    r"|akzept|akcept|acept|accett|aceit|zustimm|stimme zu|einverstanden|verstanden|ablehnen|refuser"
+    r"|(?:ai )?compris|d['\u2019]accord|rechaz|entend|de acuerdo|concordo|rifiut|ho capito|akkoord|zgadzam"
+    r"|zaakcept|godkänn|godta|hyväksy|kabul|souhlas|приня|принима|соглас|понятно|同意|接受|承諾|동의|수락"
+    r"|قبول|موافق|स्वीकार|ยอมรับ)"
 )
 _LONGEST_BANNER = 3000
 _LONGEST_UNNAMED = 700
@@ -50,18 +55,22 @@ _CLIMB = 4
 
 
 def consent_banners(body: LexborNode) -> list[LexborNode]:
-    if not _mentions(body.text().lower(), _COOKIES + _PRIVACY):
+    if not _ANY_MENTION.search(body.text().encode()):
         return []
+    on_topic = any(_mentions(_words(heading), _COOKIES) for heading in body.css("h1"))
     suspects = {node.mem_id: node for node in body.css(_SUSPECTS)}
-    named = [node for node in list(suspects.values())[-_MOST_SUSPECTS:] if _is_banner(node)]
+    named = [
+        node for node in list(suspects.values())[-_MOST_SUSPECTS:] if _is_banner(node, on_topic=on_topic)
+    ]
     return [*body.css(_VENDORS), *named, *_unnamed(body)]
 
 
-def _is_banner(node: LexborNode) -> bool:
+def _is_banner(node: LexborNode, *, on_topic: bool) -> bool:
+    """`on_topic` says that the page itself is about cookies, so that talk of them proves little."""
     text, name = _words(node), _name(node)
     if len(text) > _LONGEST_BANNER or _holds_content(node):
         return False
-    asks, prominent = any(_answers(node)), _BANNER_NAME.search(name) is not None
+    asks, prominent = any(_answers(node, f"{_BUTTONS}, a")), _BANNER_NAME.search(name) is not None
     if _DOCUMENT_NAME.search(name) and not (asks and prominent):
         return False
     if not _mentions(text, _COOKIES):
@@ -70,13 +79,13 @@ def _is_banner(node: LexborNode) -> bool:
     talks = _TALK.search(text) is not None
     if not talks and (price := read_price(text)) and price.currency:
         return False
-    is_section = node.tag == "section" or node.css_matches("h2, h3, table")
+    is_section = on_topic or node.tag == "section" or node.css_matches("h2, h3, table")
     return asks or (prominent and talks and (not is_section or _mentions(name, ("banner", "dialog"))))
 
 
 def _unnamed(body: LexborNode) -> Iterator[LexborNode]:
     """From a button that agrees, outwards for as long as all that is added is about cookies or privacy."""
-    for button in _answers(body):
+    for button in _answers(body, _BUTTONS):
         banner, known = None, ""
         for node in _ancestors(button):
             text = _words(node)
@@ -98,8 +107,8 @@ def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
         yield (node := node.parent)
 
 
-def _answers(node: LexborNode) -> list[LexborNode]:
-    labelled = ((button, _words(button) or button.attrs.get("value") or "") for button in node.css(_BUTTONS))
+def _answers(node: LexborNode, controls: str) -> list[LexborNode]:
+    labelled = ((button, _words(button) or button.attrs.get("value") or "") for button in node.css(controls))
     return [button for button, label in labelled if len(label) < 40 and _ANSWER.match(label.lower())][-10:]
 
 

@@ -74,7 +74,8 @@ def _rows(edit: Edit) -> Iterator[tuple[Row, int]]:
 
 def _edited(before: str, after: str) -> Row:
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
-    row, done = [], 0
+    row: Row = []
+    done = 0
     for gap in gaps(old, new):
         same, removed, added = (
             "".join(part) for part in (new[done : gap.after.start], old[gap.before], new[gap.after])

@@ -32,10 +32,12 @@ def edits(before: str, after: str, *, ordered: bool) -> list[Edit]:
     # The noise rules cost far more than a look-up, so at first they see only the lines that came or went.
     gists = {line: gist(line) for line, _ in Counter(old).items() ^ Counter(new).items()}
     found = _real_gaps(old, new, gists)
-    if _something_moved(old, new, found, gists):
-        gists |= {line: gist(line) for line in {*old, *new} - gists.keys()}
-        if not ordered:
-            new = in_earlier_order(before, after, gists)
+    # Then, for as long as something seems to have moved, the order is undone, and next all the noise.
+    for more in [[*old, *new]] if ordered else [[], [*old, *new]]:
+        if not _something_moved(old, new, found, gists):
+            break
+        gists |= {line: gist(line) for line in set(more) - gists.keys()}
+        new = new if ordered else in_earlier_order(before, after, gists)
         found = _real_gaps(old, new, gists)
     return list(_with_context(old, new, found))
 

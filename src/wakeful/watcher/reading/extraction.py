@@ -14,6 +14,9 @@ from wakeful.watcher.reading.selectors import Target, is_css, is_path, target_of
 from wakeful.watcher.reading.spec import Rows, Spec
 from wakeful.watcher.reading.values import check_row_count, keyed
 
+_SWITCHES = ("checked", "disabled", "hidden", "open", "selected")
+"""These attributes say all by being there."""
+
 
 class _Source(NamedTuple):
     node: LexborNode
@@ -108,10 +111,7 @@ def _read(source: _Source | None, base: str, spec: Spec) -> str | None:
     if attribute is None:
         break_lines(node)
         return plain_value(node.text(), spec)
-    # One such as `disabled` says all by being there.
-    value = node.attrs.get(attribute)
-    if value is None:
-        return attribute
+    value = node.attrs.sget(attribute) or (attribute if attribute in _SWITCHES else "")
     if attribute in ("href", "src") and value and (url := resolve_if_valid(base, value)):
         value = url + "".join(value.partition("#")[1:])
     return plain_value(value, spec)

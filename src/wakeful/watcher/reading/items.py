@@ -1,7 +1,6 @@
 """Marking the lists of a page, so that a new order can be told from a change."""
 
 import re
-from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -60,25 +59,32 @@ def _terms(definitions: LexborNode) -> list[tuple[LexborNode, LexborNode]]:
     return groups if len(groups) > 1 else []
 
 
-def _runs(cards: list[LexborNode]) -> Iterator[list[LexborNode]]:
-    """Siblings of one tag that follow each other and share a class, or have none."""
+def _runs(cards: list[LexborNode]) -> list[list[LexborNode]]:
+    """Siblings that follow each other and are alike."""
     runs: list[list[LexborNode]] = []
-    latest: dict[int, tuple[str | None, set[str], list[LexborNode]]] = {}
+    latest: dict[int, list[LexborNode]] = {}
     for card in cards:
         parent = card.parent.mem_id if card.parent else 0
-        classes = set((card.attrs.get("class") or "").split())
-        tag, shared, run = latest.get(parent, (None, classes, []))
-        if tag != card.tag or (classes != shared and classes.isdisjoint(shared)):
-            runs.append(run := [])
-        run.append(card)
-        latest[parent] = card.tag, classes, run
-    return (run for run in runs if len(run) > 1 and all(map(_stands_alone, run)))
+        run = latest.get(parent)
+        if run and _are_alike(run[-1], card):
+            run.append(card)
+        else:
+            latest[parent] = [card]
+            runs.append(latest[parent])
+    return [run for run in runs if len(run) > 1]
 
 
-def _stands_alone(card: LexborNode) -> bool:
-    """A bare line, or a cell of a grid, means something only by its place."""
-    name = card.attrs.get("class")
-    if card.tag != "div" or (name and not _GRID_CELL.search(name)):
+def _are_alike(first: LexborNode, second: LexborNode) -> bool:
+    if first.tag != second.tag:
+        return False
+    one, other = first.attrs.sget("class"), second.attrs.sget("class")
+    if one == other and (first.tag != "div" or (one and not _GRID_CELL.search(one))):
         return True
+    # A bare line, or a cell of a grid, means something only by its place.
+    akin = one == other or not set(one.split()).isdisjoint(other.split())
+    return akin and _has_parts(first) and _has_parts(second)
+
+
+def _has_parts(card: LexborNode) -> bool:
     children = [child for child in card.iter() if child.is_element_node]
     return len(children) > 1 or any(child.tag in _CARDS or child.tag == "a" for child in children)

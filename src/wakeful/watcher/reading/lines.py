@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from wakeful.fetch.text import BREAK, CELL, STRUCTURE, split_lines
+from wakeful.fetch.text import BREAK, CELL, STRUCTURE, split_lines, without_marks
 from wakeful.watcher.reading.patterns import erase
 from wakeful.watcher.reading.spec import Spec
 
@@ -12,14 +12,13 @@ _INVISIBLE = re.compile(
     "[\x00\x06-\x08\x0e-\x1b\x7f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufe0e\ufe0f\ufeff]"
 )
-_MARKS = re.compile("[\x01-\x05]")
 # Normalising sorts each run of combining marks, which is quadratic in a long one.
 _PIECE = re.compile(r".{1,1000}\W{0,30}")
 
 
 def plain_text(lines: Iterable[str], spec: Spec) -> str:
     """The `text` of a reading that has no structure but its lines."""
-    return marked_text(BREAK.join(_MARKS.sub(" ", line) for line in lines), spec)
+    return marked_text(BREAK.join(map(without_marks, lines)), spec)
 
 
 def plain_value(text: str, spec: Spec) -> str:
@@ -29,7 +28,7 @@ def plain_value(text: str, spec: Spec) -> str:
 
 def tidy(text: str) -> str:
     """One line with single spaces, in one Unicode form, that a database can store."""
-    return "".join(_tidy_lines(_MARKS.sub(" ", text)))
+    return "".join(_tidy_lines(without_marks(text)))
 
 
 def marked_text(marked: str, spec: Spec) -> str:

@@ -23,7 +23,8 @@ _COPYRIGHTS = [
         rf"()\b{_YEARS}(?= ?©)",
         # The owner comes first. A name has capitals, which "© Acme. Offer ends in 2026" has not.
         rf"((?:©|copyright \(c\)|^copyright(?! (?:act|law|office|directive))) ?(?:by )?"
-        rf"(?-i:(?:[^\W\da-z][\w&'-]{{0,30}}(?:(?<=Inc)\.|(?<=Ltd)\.|(?<=Co)\.|\.\w+)?,? |& ){{1,5}})){_YEARS}",
+        rf"(?-i:(?:[^\W\da-z][\w&'-]{{0,30}}"
+        rf"(?:(?<=Inc)\.|(?<=Ltd)\.|(?<=Co)\.|\.\w+)?,? |& ){{1,5}})){_YEARS}",
         rf"()^{_YEARS}(?=[ .,]{{1,2}}(?:{_OWNER})?(?:{_RESERVED}))",
     )
 ]

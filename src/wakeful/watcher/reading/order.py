@@ -7,11 +7,13 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from wakeful.fetch.prices import read_price
 from wakeful.fetch.text import CELL, END, ITEM, LIST
 
 _DEEPEST = 40
+_TICK = re.compile(r"\W{1,2}|yes|no", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d]{4}")
 
 
@@ -33,7 +35,7 @@ class _List:
 
 
 def in_earlier_order(before: str, after: str, gists: Mapping[str, str]) -> list[str]:
-    """The lines of the text `after`. `gists` has each line of both texts."""
+    """The lines of the text `after`. A line that `gists` lacks stands for itself."""
     return list(_Earlier(_parse(before, gists)).arrange(_parse(after, gists)))
 
 
@@ -62,11 +64,11 @@ def _parse(text: str, gists: Mapping[str, str]) -> _Item:
 
 def _sum_up(item: _Item, gists: Mapping[str, str]) -> None:
     item.parts = [piece for part in item.parts for piece in _unless_positional(part)]
-    contents = [gists[part] if isinstance(part, str) else part.content for part in item.parts]
+    contents = [gists.get(part, part) if isinstance(part, str) else part.content for part in item.parts]
     item.content = hash(tuple(contents))
     first = item.parts[0] if item.parts else ""
     if isinstance(first, str):
-        item.heading = gists.get(first, "").lstrip(CELL).partition(CELL)[0]
+        item.heading = gists.get(first, first).lstrip(CELL).partition(CELL)[0]
 
 
 def _unless_positional(part: "str | _List") -> "list[str | _List]":
@@ -78,9 +80,9 @@ def _unless_positional(part: "str | _List") -> "list[str | _List]":
 
 
 def _is_positional(listed: _List) -> bool:
-    """An item that is only a price belongs to whatever stands before or above it."""
+    """An item that is only a price or a tick belongs to whatever stands before or above it."""
     lone = (item.parts[0] for item in listed.items if len(item.parts) == 1)
-    return any(isinstance(line, str) and _is_only_a_price(line) for line in lone)
+    return any(isinstance(line, str) and (_TICK.fullmatch(line) or _is_only_a_price(line)) for line in lone)
 
 
 def _is_only_a_price(line: str) -> bool:
@@ -137,7 +139,7 @@ class _Earlier:
 def _like(model: _List, later: _List) -> list[_Item]:
     """An item goes where its twin was, or else where its heading was. A new one follows its neighbour."""
     places: dict[int, int] = {}
-    for clue_of in (lambda item: item.content, lambda item: item.heading):
+    for clue_of in (attrgetter("content"), attrgetter("heading")):
         taken, free = set(places.values()), defaultdict[object, deque[int]](deque)
         for place, item in enumerate(model.items):
             if place not in taken:

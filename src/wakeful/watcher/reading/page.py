@@ -5,33 +5,40 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wakeful.fetch.hidden import hidden_elements
+from wakeful.fetch.text import remove, without_marks
 from wakeful.watcher.reading.consent import consent_banners
 from wakeful.watcher.reading.patterns import PREFIX
 from wakeful.watcher.reading.readings import Unreadable
 from wakeful.watcher.reading.selectors import is_path
 from wakeful.watcher.reading.spec import Spec
 
+_DEEPEST = 5000
+_NESTING = ("div", "section", "article", "blockquote", "pre", "ul", "ol", "dl")
 _CHROME = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]"
 _OWN_PARTS = ":is(article, section) :is(header, footer, aside)"
 
 
 class Page:
-    """Nothing is taken out of the tree here, since that would shift what `:nth-child` or `+` finds."""
-
     def __init__(self, html: str, spec: Spec) -> None:
-        self.tree = LexborHTMLParser(html)
+        if _nests_too_deep(html):
+            raise Unreadable(f"The page leaves more than {_DEEPEST:,} elements open, so it cannot be read.")
+        self.tree = LexborHTMLParser(without_marks(html))
         if self.tree.body is None:
             raise Unreadable("The page is made of frames. Watch the address of the frame that you want.")
         self.body = self.tree.body
+        self.title = next((node.text() for node in self.tree.tags("title") if not _in_drawing(node)), "")
+        self.has_scripts = any(
+            "json" not in node.attrs.sget("type") for node in self.tree.tags("script")
+        ) or bool(self.tree.tags("noscript"))
         ignores = [entry for entry in spec.ignore if not entry.startswith(PREFIX) and not is_path(entry)]
         ignored = [node for entry in ignores for node in self.body.css(entry) if node.tag != "body"]
         self._hidden = [*hidden_elements(self.tree), *consent_banners(self.body)]
         self._ignored = ignored
         self._unseen = ids_within([*self._hidden, *ignored])
 
-    @property
-    def left_out(self) -> list[LexborNode]:
-        return [*self._hidden, *self._ignored]
+    def remove_noise(self) -> None:
+        """Comes after every search, since it shifts what `:nth-child` or `+` finds."""
+        remove([*self._hidden, *self._ignored])
 
     def shows(self, node: LexborNode) -> bool:
         return node.mem_id not in self._unseen
@@ -42,7 +49,7 @@ class Page:
         if matches and not any(map(self.shows, matches)):
             around = ids_around(matches)
             self._hidden = [node for node in self._hidden if node.mem_id not in around]
-            self._unseen = ids_within(self.left_out)
+            self._unseen = ids_within([*self._hidden, *self._ignored])
         return outermost(filter(self.shows, matches))
 
     def main(self) -> list[LexborNode]:
@@ -53,6 +60,17 @@ class Page:
         own = {node.mem_id for node in self.body.css(_OWN_PARTS)}
         own |= ids_around(self.body.css("h1"))
         return [node for node in self.body.css(_CHROME) if node.mem_id not in own]
+
+
+def _nests_too_deep(html: str) -> bool:
+    """Parsing takes the square of the depth, so that is guessed beforehand."""
+    if html.count("<") <= _DEEPEST:
+        return False
+    return sum(html.count(f"<{tag}") - html.count(f"/{tag}>") for tag in _NESTING) > _DEEPEST
+
+
+def _in_drawing(title: LexborNode) -> bool:
+    return title.parent is not None and title.parent.tag not in ("head", "body", "div")
 
 
 def outermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:

@@ -85,7 +85,7 @@ def _tokens(source: str) -> list[tuple[int, str, bool]]:
 
 
 def _for_all_scripts(source: str) -> str:
-    r"""RE2's `\d`, `\w` and `\b` know only ASCII. Its `\s` will do, since every space is a plain one by now."""
+    r"""RE2's `\d`, `\w` and `\b` know only ASCII. Its `\s` will do, since all spaces are plain by now."""
     source = unicodedata.normalize("NFC", source).replace("\xa0", " ")
     return "".join(
         ""

@@ -1,7 +1,5 @@
 """From what a server answered to what a spec watches in it."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from wakeful.fetch.responses import Response
@@ -12,19 +10,11 @@ from wakeful.watcher.reading.items import CLOSE, OPEN, mark_items
 from wakeful.watcher.reading.lines import marked_text, tidy
 from wakeful.watcher.reading.page import Page, outermost
 from wakeful.watcher.reading.readings import Missing, NeedsScripts, Reading, Unreadable
-from wakeful.watcher.reading.selectors import is_path
+from wakeful.watcher.reading.shells import is_placeholder, is_slight
 from wakeful.watcher.reading.spec import Spec
 
 _LONGEST_TITLE = 500
-_LONGEST_SHELL = 300
-_PLACEHOLDER = re.compile(
-    r"(?:loading|please wait|one moment|wird geladen|lädt|laden|chargement|cargando|carregando|caricamento"
-    r"|ładowanie|загрузка|読み込み中|加载中|로딩 ?중)(?:[\w ,]{0,30}(?:\.\.\.|…)|,? please wait|[.!]?)"
-    r"|skip to (?:main )?content|.*(?:(?:enable|requires?|needs?|without|turn on|activer?z?|activa|habilita) javascript"
-    r"|javascript (?:is |must be )?(?:required|disabled|enabled|aktivieren)).*|\W*",
-    re.IGNORECASE,
-)
-_NEEDS_SCRIPTS = "The page is empty until its scripts have run, so it needs a browser."
+_BARE_LINES = ("p", "span", "td", "dd")
 
 
 def read(response: Response, spec: Spec, *, rendered: bool = False) -> Reading:
@@ -36,71 +26,56 @@ def read(response: Response, spec: Spec, *, rendered: bool = False) -> Reading:
 
 
 def _read_html(response: Response, spec: Spec, *, rendered: bool) -> Reading:
-    if spec.select and is_path(spec.select):
-        raise Missing(f"`{spec.select}` is a JSONPath, but the address gives an HTML page.")
     page = Page(response.text, spec)
-    title = page.tree.css_first("title:not(svg title)")
-    scripted = page.tree.css_matches("script:not([type*=json]), noscript")
     selection = page.select(spec.select) if spec.select else page.main()
     sources = find_sources(page, selection or [page.body], spec, response.url) if spec.extract else None
-    remove(page.left_out)
-    marked = _marked(selection) if spec.select else _main_content(page, selection, scripted=scripted)
-    waiting = scripted and _is_placeholder(marked if selection or not spec.select else _outside_chrome(page))
+    page.remove_noise()
+    if spec.select and not selection:
+        _refuse_shell(page, _without(page.chrome(), page))
+        raise Missing(f"`{spec.select}` finds nothing on the page.")
+    marked = _marked(selection) if spec.select else _main_content(page, selection)
     try:
-        if spec.select and not selection:
-            raise Missing(f"`{spec.select}` finds nothing on the page.")
         values = read_values(sources, spec) if sources else {}
     except Missing:
-        _refuse_if_blank(page, waiting=waiting and not rendered, scripted=scripted)
+        _refuse_shell(page, marked)
         raise
-    if not values and (waiting or not marked.strip(" \n" + BREAK)):
-        _refuse_if_blank(page, waiting=waiting and not (rendered and spec.select), scripted=scripted)
-    return Reading(
-        "html", marked_text(marked, spec), tidy(title.text()[:_LONGEST_TITLE]) if title else "", values
-    )
+    # Values may be in attributes or JSON-LD, where they need no text around them.
+    if not values and not (rendered and spec.select and not tidy(marked)):
+        _refuse_shell(page, marked)
+    return Reading("html", marked_text(marked, spec), tidy(page.title[:_LONGEST_TITLE]), values)
 
 
-def _refuse_if_blank(page: Page, *, waiting: bool, scripted: bool) -> None:
-    if waiting:
-        raise NeedsScripts(_NEEDS_SCRIPTS)
-    if not tidy(page.body.text()):
-        raise NeedsScripts(_NEEDS_SCRIPTS) if scripted else Unreadable("The page has no text.")
+def _refuse_shell(page: Page, marked: str) -> None:
+    if not is_placeholder(marked):
+        return
+    if page.has_scripts:
+        raise NeedsScripts("The page is empty until its scripts have run, so it needs a browser.")
+    if not tidy(marked) and not tidy(page.body.text()):
+        raise Unreadable("The page has no text.")
 
 
 def _marked(roots: list[LexborNode]) -> str:
     for root in roots:
         mark_items(break_lines(root))
-    if len(roots) == 1:
-        return roots[0].text()
+    texts, tags = [root.text() for root in roots], {root.tag for root in roots}
     # Like matches are a list too, unless they are bare lines, which mean something only by their place.
-    texts = [root.text() for root in roots]
-    if (
-        all(root.tag not in ("p", "span", "td", "dd") for root in roots)
-        and len({root.tag for root in roots}) == 1
-    ):
+    if len(texts) > 1 and len(tags) == 1 and tags.isdisjoint(_BARE_LINES):
         return "".join(OPEN + text + CLOSE for text in texts)
     return BREAK.join(texts)
 
 
-def _main_content(page: Page, main: list[LexborNode], *, scripted: bool) -> str:
+def _main_content(page: Page, main: list[LexborNode]) -> str:
     marked = _marked(main)
-    if not _is_placeholder(marked):
+    if not is_placeholder(marked):
         return marked
     chrome = page.chrome()
-    rest = _outside_chrome(page)
-    if main and scripted and len(rest) < 10 * _LONGEST_SHELL and len(tidy(rest)) < _LONGEST_SHELL:
-        return marked
-    # With no scripts to fill the page, its header and footer are all that it has to say.
-    return rest if scripted or tidy(rest[: 100 * _LONGEST_SHELL]) else _marked(outermost(chrome))
+    rest = _without(chrome, page)
+    if page.has_scripts:
+        return marked if main and is_slight(rest) else rest
+    # With no scripts to fill the page, its header and footer may be all that it has to say.
+    return _marked(outermost(chrome)) if is_placeholder(rest) and not tidy(rest) else rest
 
 
-def _outside_chrome(page: Page) -> str:
-    remove(page.chrome())
+def _without(chrome: list[LexborNode], page: Page) -> str:
+    remove(chrome)
     return _marked([page.body])
-
-
-def _is_placeholder(marked: str) -> bool:
-    if len(marked) > 100 * _LONGEST_SHELL:
-        return False
-    lines = [line for piece in marked.split(BREAK, 200) if (line := tidy(piece))]
-    return all(len(line) < _LONGEST_SHELL and _PLACEHOLDER.fullmatch(line) for line in lines)

@@ -37,11 +37,22 @@ def is_css(selector: str) -> bool:
     return _unclosed(selector) is None
 
 
+def is_bare_path(selector: str) -> bool:
+    """Such as `price.amount`. The JSONPath library is imported only for a spec that may need it."""
+    from wakeful.watcher.reading.documents.json_paths import as_path
+
+    return as_path(selector) is not None
+
+
+def check_path(selector: str) -> None:
+    # The documents' readers take a spec, so they cannot be imported before it.
+    from wakeful.watcher.reading.documents import json, json_paths
+
+    json.check_path(json_paths.as_path(selector) or selector)
+
+
 def check_selector(selector: str) -> None:
     if is_path(selector):
-        # The documents' readers take a spec, so they cannot be imported before it.
-        from wakeful.watcher.reading.documents.json import check_path
-
         check_path(selector)
     elif not is_css(selector):
         index = _fault_index(selector)

@@ -11,12 +11,18 @@ from wakeful.fetch.urls import site_url_as_typed
 from wakeful.prose import clipped, listed
 from wakeful.shapes import HeaderName, HeaderValue, Shape
 from wakeful.watcher.reading.patterns import PREFIX, check_pattern
-from wakeful.watcher.reading.selectors import check_selector, is_path, target_of
+from wakeful.watcher.reading.selectors import (
+    check_path,
+    check_selector,
+    is_bare_path,
+    is_css,
+    is_path,
+    target_of,
+)
 
 Selector = Annotated[str, StringConstraints(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
 
 _NAME = re.compile(r"\w(?:[\w -]{0,58}\w)?")
-_BARE_PATH = re.compile(r"[\w@$-]+(?:[. :][\w@$-]+|\[-?\d+\])*")
 # fmt: off
 _OWN_HEADERS = frozenset({
     "accept-encoding", "connection", "content-length", "expect", "host", "if-modified-since", "if-none-match",
@@ -48,7 +54,7 @@ class Rows(Shape):
                 _check_name(name)
                 if is_path(selector) and not is_path(self.each):
                     raise Invalid("The rows are found by CSS, so their fields must be too.")
-                _check_value(selector, in_json=is_path(self.each))
+                _check_value(selector, html=not is_path(self.each), json=is_path(self.each))
         if self.key is not None and self.key not in self.fields:
             choices = listed(list(self.fields), "or")
             raise Invalid(f"There is no field {clipped(self.key, 60)!r}. Use {choices}.", field="key")
@@ -94,11 +100,12 @@ class Spec(Shape):
         for index, entry in enumerate(self.ignore):
             with faults_under(f"ignore.{index}"):
                 (check_pattern if entry.startswith(PREFIX) else check_selector)(entry)
+        in_json = is_path(self.select or "")
         for name, wanted in self.extract.items():
             with faults_under(f"extract.{clipped(name, 60)}"):
                 _check_name(name)
                 if isinstance(wanted, str):
-                    _check_value(wanted, in_json=self.select is None or is_path(self.select))
+                    _check_value(wanted, html=not in_json, json=in_json or not self.select)
         return self
 
     @model_validator(mode="after")
@@ -120,10 +127,12 @@ def _check_name(name: str) -> None:
         )
 
 
-def _check_value(selector: str, *, in_json: bool) -> None:
-    if in_json and _BARE_PATH.fullmatch(selector):
+def _check_value(selector: str, *, html: bool, json: bool) -> None:
+    """`html` and `json` say which kinds of document the rest of the spec allows."""
+    css = target_of(selector).css
+    if html and not is_path(selector) and (is_css(css) or (not css and selector.strip())):
         return
-    if is_path(selector) or not selector.strip():
-        check_selector(selector)
-    elif css := target_of(selector).css:
+    if is_path(selector) or (json and (not html or is_bare_path(selector))):
+        check_path(selector)
+    else:
         check_selector(css)

@@ -5,7 +5,6 @@ Only the past counts. "In 3 days" is as often a promise as a countdown.
 
 import pickle
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,8 @@ from typing import Any
 import re2
 
 # fmt: off
-_LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "no", "fi", "pl", "cs", "ro", "hu", "tr", "id", "vi")
+_LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "no", "fi", "pl", "cs", "ro", "hu", "tr",
+          "id", "vi")
 _OTHERS = ("ru", "uk", "el", "ar", "fa", "he", "hi", "bn", "th", "zh", "zh_Hant", "ja", "ko")
 # fmt: on
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
@@ -21,14 +21,15 @@ _UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 
 # CLDR has the forms with a number. These are the ones that sites write besides.
 _ABOUT = (
-    "(?:(?:about|around|over|almost|nearly|less than|more than|etwa|ca\\.|weniger als|environ|moins de|plus de"
-    "|cerca de|alrededor de|más de|mais de|menos de|circa|ongeveer|около|约|約|大约|약) ?)?"
+    "(?:(?:about|around|over|almost|nearly|less than|more than|etwa|ca\\.|weniger als|environ|moins de"
+    "|plus de|cerca de|alrededor de|más de|mais de|menos de|circa|ongeveer|около|约|約|大约|약) ?)?"
 )
+_DIGITS = "[0-9\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef]+"
 _COUNT = (
-    r"(?:\p{Nd}+(?:[.,]\p{Nd}+)?\+?|an?|one|two|three|four|five|six|seven|eight|nine|ten|a few|few|several"
-    "|a couple of|half an?|eine[mr]|wenigen|einigen|ein paar|zwei|drei|un[aeo']?|unos|unas|dos|tres|deux|trois"
-    "|quelques|uma?|alguns|poucos|pochi|alcuni|qualche|due|een|één|enkele|en|ett|et|bir|birkaç|несколько"
-    "|[一二两兩三几幾数數半]|몇|한)"
+    rf"(?:{_DIGITS}(?:[.,][0-9]+)?\+?|an?|one|two|three|four|five|six|seven|eight|nine|ten|a few|few|several"
+    "|a couple of|half an?|eine[mr]|wenigen|einigen|ein paar|zwei|drei|un[aeo']?|unos|unas|dos|tres|deux"
+    "|trois|quelques|uma?|alguns|poucos|pochi|alcuni|qualche|due|een|één|enkele|en|ett|et|bir|birkaç"
+    "|несколько|[一二两兩三几幾数數半]|몇|한)"
 )
 _ENGLISH_UNIT = r"(?:(?:second|sec|minute|min|hour|hr|day|week|wk|month|mo|year|yr)s?\.?|[smhdwy])"
 _IN_LATIN = (
@@ -36,7 +37,8 @@ _IN_LATIN = (
     rf"vor {_COUNT} (?:tagen?|stunden?|std\.),? (?:und )?{_COUNT} (?:stunden?|minuten?|min\.)",
     rf"{_COUNT} (?:segundo|minuto|hora|d[ií]a|semana|m[eê]s|mese|ano)s? atrás",
     "il y a (?:moins d'une minute|un instant)|(?:minutę|godzinę|dzień|tydzień|miesiąc|rok|chwilę) temu",
-    "just now|(?:a moment|moments|seconds|minutes) ago|^now$|(?:earlier )?today|yesterday|last (?:week|month|year)",
+    "just now|(?:a moment|moments|seconds|minutes) ago|^now$|(?:earlier )?today|yesterday",
+    "last (?:week|month|year)",
     "gerade eben|soeben|vor kurzem|heute|(?:vor)?gestern|letzte woche|letzten monat",
     "à l['\u2019]instant|aujourd['\u2019]hui|(?:avant-)?hier$|hier à|la semaine dernière|le mois dernier",
     "ahora mismo|justo ahora|hace un (?:momento|instante)|hoy|(?:ante)?ayer|la semana pasada|el mes pasado",
@@ -44,7 +46,8 @@ _IN_LATIN = (
     "i ?dag|i ?går|przed chwilą|dzisiaj|wczoraj|az önce|bugün|dün|baru saja|kemarin|vừa xong|hôm qua",
 )
 _IN_OTHERS = (
-    "(?:секунду|минуту|час|день|неделю|месяц|год) назад|только что|сегодня|(?:поза)?вчера|щойно|сьогодні|вчора",
+    "(?:секунду|минуту|час|день|неделю|месяц|год) назад|только что|сегодня|(?:поза)?вчера",
+    "щойно|сьогодні|вчора",
     "刚刚|剛剛|今天|昨天|前天|たった今|今日|一?昨日|방금(?: 전)?|오늘|어제|الآن|أمس|अभी अभी",
     rf"{_COUNT} ?(?:ヶ月|ヵ月|カ月)前",
     rf"(?:منذ|قبل) (?:{_COUNT} )?(?:ثانية|ثوان|دقيقة|دقائق|دقيقتين|ساعة|ساعات|ساعتين|يومين|يوم|أيام)",
@@ -83,7 +86,7 @@ def _pattern(*, all_scripts: bool) -> Any:
         for head, tails in endings.items()
     }
     options = re2.Options()
-    options.case_sensitive, options.longest_match = False, True
+    options.case_sensitive, options.longest_match, options.log_errors = False, True, False
     return re2.compile("|".join(sorted(phrases)), options)
 
 
@@ -94,14 +97,18 @@ def _spelled(words: str) -> str:
     )
 
 
-def _past_forms(language: str) -> Iterator[str]:
+def _past_forms(language: str) -> set[str]:
     from babel.localedata import resolve_locale_filename
 
     # Babel's own loader would keep the whole of every locale in memory.
     fields = pickle.loads(Path(resolve_locale_filename(language)).read_bytes())["date_fields"]
-    for name, field in fields.items():
-        if name.partition("-")[0] in _UNITS and isinstance(field, dict):
-            # A narrow form such as "-3 d" is no different from a quantity.
-            yield from (
-                form for form in field.get("past", {}).values() if not form.startswith(("-", "\u2212"))
-            )
+    units = [
+        field
+        for name, field in fields.items()
+        if name.partition("-")[0] in _UNITS and isinstance(field, dict)
+    ]
+    past, future = (
+        {form for unit in units for form in unit.get(way, {}).values()} for way in ("past", "future")
+    )
+    # A narrow form such as "-3 d" is no different from a quantity.
+    return {form for form in past - future if not form.startswith(("-", "\u2212"))}

@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 from wakeful.fetch.prices import read_price
 from wakeful.prose import clipped
+from wakeful.triggers.keys import parse_key
 from wakeful.watcher.reading.lines import tidy
 from wakeful.watcher.reading.noise import gist
 from wakeful.watcher.reading.readings import Missing, Sides, Unreadable
@@ -15,13 +16,14 @@ from wakeful.watcher.reading.spec import Rows
 
 MOST_ROWS = 20_000
 _LONGEST_KEY = 200
-_ROW_KEY = re.compile(r"([^[]+)\[(.*)\]\.([^]]+)")
 _REPEAT = re.compile(r"(.*) #\d+")
 _MONEY = re.compile(r"price|cost|amount", re.IGNORECASE)
+_PASSING = re.compile(r"sale|old|was|list|regular|discount|offer|promo|deal|saving", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"\d[\d.,' ]*")
 
 _Row = dict[str, tuple[str, str]]
 """By field, its whole key and its value."""
+_Groups = dict[tuple[str, str], list[_Row]]
 
 
 def keyed(name: str, rows: list[dict[str, str | None]], rows_spec: Rows) -> dict[str, str]:
@@ -39,7 +41,7 @@ def keyed(name: str, rows: list[dict[str, str | None]], rows_spec: Rows) -> dict
         namesakes[clipped(row.get(key_field, ""), _LONGEST_KEY)].append(
             [row.get(field, "") for field in fields]
         )
-    values = {}
+    values: dict[str, str] = {}
     for key, group in namesakes.items():
         # In the order of their values, so that trading places changes nothing.
         for label, cells in zip(_labels(key, namesakes), sorted(filter(any, group)), strict=False):
@@ -73,11 +75,15 @@ def _labels(key: str, taken: Mapping[str, object]) -> Iterator[str]:
 
 
 def changed_values(before: dict[str, str], after: dict[str, str]) -> dict[str, Sides]:
-    """Those that differ by more than noise, in the value or in the row's key."""
+    """Those that differ by more than noise, in the value or in the row's key.
+
+    Raises `Missing` if a field that held a price in every row is now in none.
+    """
     if before == after:
         return {}
     old, new = _groups(before), _groups(after)
-    changed = {}
+    _check_prices_remain(old, new)
+    changed: dict[str, Sides] = {}
     for group in new | old:
         for was, now in _pair_up(old.get(group, []), new.get(group, [])):
             for field in now | was:
@@ -88,6 +94,17 @@ def changed_values(before: dict[str, str], after: dict[str, str]) -> dict[str, S
     return changed
 
 
+def _check_prices_remain(old: _Groups, new: _Groups) -> None:
+    remaining = {(name, field) for (name, _), rows in new.items() for row in rows for field in row}
+    for name in {name for name, _ in remaining}:
+        rows = [row for (group, _), namesakes in old.items() if group == name for row in namesakes]
+        for field in rows[0] if len(rows) > 1 else ():
+            if (name, field) in remaining or _PASSING.search(field) or not all(field in row for row in rows):
+                continue
+            if any((price := read_price(row[field][1])) and price.currency for row in rows):
+                raise Missing(f"The `{field}` of `{name}` finds nothing in any row, and every row had one.")
+
+
 def _free(key: str, taken: Mapping[str, object]) -> str:
     """A row that left may have had the number that one of its namesakes has now."""
     while key in taken:
@@ -96,11 +113,11 @@ def _free(key: str, taken: Mapping[str, object]) -> str:
     return key
 
 
-def _groups(values: dict[str, str]) -> dict[tuple[str, str], list[_Row]]:
-    """The rows that share a name and, but for noise, a key. A single value is a row with one field."""
+def _groups(values: dict[str, str]) -> _Groups:
+    """The rows that share a name and, but for noise, a key. The single values make up one nameless row."""
     rows: dict[tuple[str, str], _Row] = defaultdict(dict)
     for key, value in values.items():
-        name, label, field = parts.groups() if (parts := _ROW_KEY.fullmatch(key)) else (key, "", key)
+        name, label, field = parse_key(key)
         rows[name, label][field] = key, value
     groups = defaultdict(list)
     for (name, label), row in rows.items():
