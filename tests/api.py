@@ -78,6 +78,14 @@ class Project:
             self.api, self.api.post(f"{self.agent}/routines", 201, **{"name": "Chore", **fields})["id"]
         )
 
+    def watch(self, url, spec=None, **fields):
+        """Paused unless said, so that only the test checks it."""
+        body = {"spec": {"version": 1, "url": url, **(spec or {})}, "paused": True, **fields}
+        return Watch(self.api, self.api.post(f"{self.path}/watches", 201, **body)["id"])
+
+    def events(self, kind):
+        return self.api.all(f"{self.path}/events?on={kind}")
+
     def emit(self, kind, **fields):
         return self.api.post(f"{self.path}/events", 202, on=kind, **fields)
 
@@ -129,6 +137,26 @@ class Routine:
 
     def hook(self, **fields):
         return Hook(self.api, self.api.post(f"{self.path}/hooks", 201, **fields))
+
+
+class Watch:
+    def __init__(self, api, id):
+        self.api, self.id, self.path = api, id, f"/watches/{id}"
+
+    def get(self):
+        return self.api.get(self.path)
+
+    def change(self, **fields):
+        return self.api.patch(self.path, **fields)
+
+    def check(self):
+        return self.api.post(f"{self.path}/check", 200)
+
+    def results(self, count):
+        return [self.check()["result"] for _ in range(count)]
+
+    def history(self):
+        return self.api.all(f"{self.path}/history")
 
 
 class Hook:

@@ -23,7 +23,8 @@ class App(Api):
 
     def __init__(self, **settings):
         self.now = MONDAY
-        self.settings = {"token": TOKEN, "port": free_port(), "hook_port": free_port(), **settings}
+        ports = {"port": free_port(), "hook_port": free_port()}
+        self.settings = {"token": TOKEN, "host_delay": 0, **ports, **settings}
         super().__init__(f"http://127.0.0.1:{self.settings['port']}")
         self.start()
 
@@ -38,8 +39,9 @@ class App(Api):
     def is_up(self):
         return self.http.get("/health").is_success
 
-    def restart(self, **downtime):
+    def restart(self, settings=None, **downtime):
         self.stop()
+        self.settings |= settings or {}
         self.now += timedelta(**downtime)
         self.start()
 
@@ -47,6 +49,9 @@ class App(Api):
         """Move the clock on, and let what is due wake."""
         self.now += timedelta(**time)
         self.portal.call(wake_what_is_due, self.services.db)
+        # The first round lets a host that was busy end, and the second takes up what it left.
+        for step in 2 * (self.services.watcher.sweep, self.services.watcher.settled):
+            self.portal.call(step)
 
 
 class Process(Api):

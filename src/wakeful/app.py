@@ -30,6 +30,7 @@ from wakeful.store.engines import Engines, open_engines
 from wakeful.store.group_commit import GroupCommit
 from wakeful.store.transactions import Transaction
 from wakeful.tools.toolbox import tools_for
+from wakeful.watcher.parts import watching
 from wakeful.web.addresses import Addresses, local_url
 from wakeful.web.application import build_application
 from wakeful.web.receiver import build_receiver
@@ -79,6 +80,8 @@ async def running(
         await parts.enter_async_context(worker.working())
         await parts.enter_async_context(hearings.open())
         await parts.enter_async_context(_sweeping(wake, every=0.25))
+        watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, model))
+        await parts.enter_async_context(_sweeping(watcher.sweep, every=0.5))
         await parts.enter_async_context(_sweeping(worker.sweep, every=2))
         await parts.enter_async_context(_sweeping(partial(_keep_claim, db), every=1))
 
@@ -91,6 +94,8 @@ async def running(
             intake=GroupCommit(db, take_events),
             compiler=Compiler(db, model, settings.compile_seconds),
             asking=asking,
+            watcher=watcher,
+            sampler=sampler,
             model_name=settings.model,
         )
         await parts.enter_async_context(listening(build_receiver(db), hook_port))

@@ -159,7 +159,7 @@ async def test_a_private_site_that_was_not_allowed_is_an_error_of_ours(run):
 
 async def test_with_no_network_the_site_is_not_blamed(monkeypatch):
     monkeypatch.setattr(network, "is_offline", lambda: True)
-    monkeypatch.setattr(network, "_is_on_loopback", lambda _: False)
+    monkeypatch.setattr(network, "is_on_loopback", lambda _: False)
     with pytest.raises(Offline):
         await inspect(Site("http://127.0.0.1/"), ["broken-links"], None, None)
 

@@ -82,7 +82,7 @@ async def _snapshot(session: CDPSession, frame: str, document: Response) -> Resp
     headers = CIMultiDict(pair for pair in document.headers.items() if pair[0].lower() not in _STALE_HEADERS)
     headers["Content-Type"] = "text/html; charset=utf-8"
     url = resolve_if_valid(document.url, taken["url"]) or document.url
-    return replace(document, url=url, headers=headers, body=body)
+    return replace(document, url=url, headers=headers, body=body, is_rendered=True)
 
 
 async def _evaluate(session: CDPSession, expression: str, **options: object) -> Any:

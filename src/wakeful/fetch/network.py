@@ -24,10 +24,10 @@ def is_offline() -> bool:
 
 def is_cut_off_from(url: str | None) -> bool:
     """Whether work that needs `url` must wait. None stands for some server elsewhere."""
-    return not (url and _is_on_loopback(url)) and is_offline()
+    return not (url and is_on_loopback(url)) and is_offline()
 
 
-def _is_on_loopback(url: str) -> bool:
+def is_on_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     try:
         return ip_address(host).is_loopback

@@ -33,6 +33,10 @@ class Relay:
     async def __aexit__(self, *_: object) -> None:
         await self._fetchers.aclose()
 
+    def can_carry(self, credentials: Credentials | None) -> bool:
+        """A service is never given credentials, and without them it would see another page."""
+        return credentials is None or self._proxy is not None
+
     async def get(
         self,
         url: str,
@@ -41,7 +45,6 @@ class Relay:
         *,
         prepare: Prepare | None = None,
     ) -> Response:
-        """A service is never given credentials, so a watch that has them takes the proxy if there is one."""
         fetcher: Fetcher
         if self._proxy and (credentials or not self._service):
             fetcher = self._proxy.using(allow_private, credentials)

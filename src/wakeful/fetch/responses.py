@@ -37,6 +37,8 @@ class Response:
     seconds: float
     """Until the headers arrived."""
     certificate: Certificate | None = None
+    is_rendered: bool = False
+    """Whether the body is what a browser made of the page."""
 
     @cached_property
     def text(self) -> str:

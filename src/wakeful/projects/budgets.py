@@ -25,10 +25,10 @@ def charge(
     tx: Transaction,
     project_id: str,
     routine_id: str | None,
-    purpose: Literal["turn", "judge", "compile"],
+    purpose: Literal["turn", "judge", "compile", "watch", "fetch"],
     cost: float,
 ) -> None:
-    """Count a call of a model. Its routine may have been deleted meanwhile."""
+    """Count a paid call. Its routine may have been deleted meanwhile."""
     tx.lock_project(project_id)
     routine_id = tx.scalar(sa.select(routines.c.id).where(routines.c.id == routine_id))
     tx.insert(

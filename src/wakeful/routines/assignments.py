@@ -9,13 +9,12 @@ import sqlalchemy as sa
 from wakeful.chats.live import Limits
 from wakeful.chats.permissions import Permissions
 from wakeful.chats.turns import Turn
-from wakeful.routines.inventory import routine_names
+from wakeful.routines.inventory import names_in
 from wakeful.routines.items import SHOWN_IN_FULL, Item, list_items
 from wakeful.routines.runs import Wake, brings_something
 from wakeful.store.paging import Paging
-from wakeful.store.tables import agents, projects, routines, runs
+from wakeful.store.tables import agents, projects, routines, runs, watches
 from wakeful.store.transactions import Reader
-from wakeful.triggers.catalog import FINISHED
 from wakeful.triggers.rules import Rule
 
 _ASSIGNMENT = (
@@ -25,6 +24,7 @@ _ASSIGNMENT = (
         agents.c.prompt,
         agents.c.permissions.label("agent_permissions"),
         *projects.c["site_url", "timezone"],
+        sa.exists().where(watches.c.project_id == projects.c.id).label("has_watches"),
     )
     .select_from(runs.join(routines).join(agents).join(projects, projects.c.id == routines.c.project_id))
     .where(runs.c.id == sa.bindparam("id"))
@@ -41,6 +41,7 @@ class Assignment:
     state: str
     site_url: str | None
     timezone: str
+    has_watches: bool
     wake: Wake
     payload: Any
     item_count: int
@@ -48,7 +49,8 @@ class Assignment:
     """Those shown in full: the latest, in the order that they came."""
     more_items: str | None
     """The cursor of the rest."""
-    routine_names: Mapping[str, str]
+    names: Mapping[str, str]
+    """Of the routines and watches that the items are about, by id."""
     questions: Sequence[str]
     """What the trigger asks of an item that code cannot answer."""
     limits: Limits
@@ -72,7 +74,7 @@ def load_assignment(db: Reader, turn: Turn) -> Assignment:
         instructions=row.pop("instructions").strip(),
         **row,
         turn=turn,
-        routine_names=routine_names(db, turn.project_id) if FINISHED in (wake.event_kinds or ()) else {},
+        names=names_in(db, turn.project_id, [item.event for item in page.items]) if page else {},
         questions=[clause.judge.question for clause in clauses if clause.judge],
         items=page.items[::-1] if page else [],
         more_items=page.next if page else None,

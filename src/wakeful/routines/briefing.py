@@ -70,7 +70,7 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
         payload = payload_text(assignment.payload, PAYLOAD_CHARACTERS)
         yield f"A webhook sent this:\n{fenced(payload, fence)}"
     if assignment.items:
-        yield f"What happened:\n{fenced(items_text(assignment.items, assignment.routine_names), fence)}"
+        yield f"What happened:\n{fenced(items_text(assignment.items, assignment.names), fence)}"
     if any(item.verdict == "unsure" for item in assignment.items):
         questions = " ".join(assignment.questions)
         yield f"For each item marked unsure, check first, and leave it out if the answer is no: {questions}"

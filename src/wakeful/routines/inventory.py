@@ -1,16 +1,29 @@
 """What a project is known to have: learned from its events, or declared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
-from wakeful.store.tables import inventory, projects, routines
+from wakeful.prose import clipped
+from wakeful.store.tables import inventory, pages, projects, routines, watches
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.catalog import FINISHED
 from wakeful.triggers.events import Event
-from wakeful.triggers.inventory import DeclaredInventory, Inventory, facts_of, learned_from, unknown_names
+from wakeful.triggers.inventory import (
+    DeclaredInventory,
+    Inventory,
+    Watched,
+    facts_of,
+    learned_from,
+    unknown_names,
+)
 from wakeful.triggers.refusals import Refused
 from wakeful.triggers.rules import Rule
+
+_WATCHES = sa.select(*watches.c["id", "name", "url", "spec_keys"], *pages.c["title", "value_keys"]).join_from(
+    watches, pages
+)
 
 
 def learn(tx: Transaction, project_id: str, events: Iterable[Event]) -> None:
@@ -45,10 +58,47 @@ def _rows(db: Reader, project_id: str) -> Sequence[Row]:
 def _inventory(
     db: Reader, project_id: str, rows: Sequence[Row], only_for: Iterable[Rule] | None
 ) -> Inventory:
-    """A project may have thousands of routines, and most rules can name none."""
+    """A project may have thousands of routines and watches, and most rules name one at most."""
     needs_routines = only_for is None or any(FINISHED in rule.kinds for rule in only_for)
-    names = routine_names(db, project_id) if needs_routines else {}
-    return Inventory.from_facts([(row.kind, row.name, row.field) for row in rows], routines=names)
+    named = None if only_for is None else _watches_named_by(only_for)
+    watching = _watch_rows(db, project_id, named)
+    if named and len(watching) < len(named):
+        # The others are offered in place of the one that is not there.
+        watching = _watch_rows(db, project_id, None)
+    return Inventory.from_facts(
+        [(row.kind, row.name, row.field) for row in rows],
+        routines=routine_names(db, project_id) if needs_routines else {},
+        watches={row.id: watch_name(row.name, row.title, row.url) for row in watching},
+        watched={
+            row.id: Watched(row.url, row.title, tuple(row.value_keys), tuple(row.spec_keys))
+            for row in watching
+        },
+    )
+
+
+def _watches_named_by(rules: Iterable[Rule]) -> list[str]:
+    conditions = (condition for rule in rules for clause in rule.when for _, condition in clause.conditions())
+    return list({str(value) for one in conditions if one.field == "watchId" for value in one.values})
+
+
+def _watch_rows(db: Reader, project_id: str, ids: Sequence[str] | None) -> Sequence[Row]:
+    query = _WATCHES.where(watches.c.project_id == project_id)
+    return db.all(query) if ids is None else list(db.all_in(query, watches.c.id, ids))
+
+
+def watch_name(given: str | None, title: str, url: str) -> str:
+    return given or clipped(title or url.partition("://")[2].removesuffix("/"), 200)
+
+
+def watch_names(db: Reader, project_id: str, ids: Sequence[str]) -> dict[str, str]:
+    return {row.id: watch_name(row.name, row.title, row.url) for row in _watch_rows(db, project_id, ids)}
+
+
+def names_in(db: Reader, project_id: str, events: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """By id, the names of the routines and watches that these events are about."""
+    about = [event for event in events if "routineId" in event or "watchId" in event]
+    names = routine_names(db, project_id) if any("routineId" in event for event in about) else {}
+    return names | watch_names(db, project_id, list({one["watchId"] for one in about if "watchId" in one}))
 
 
 def routine_names(db: Reader, project_id: str) -> dict[str, str]:

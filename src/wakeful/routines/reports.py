@@ -9,6 +9,7 @@ from wakeful.checks.snapshots import Difference
 from wakeful.prose import clipped, code_block, counted, escaped, linked, listed
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.items import Item
+from wakeful.routines.watch_reports import WATCH_REPORTS
 from wakeful.triggers.events import Event, describe_event
 
 FINDINGS_SHOWN = 20
@@ -91,7 +92,7 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
     shown: list[str] = []
     for item in reversed(assignment.items):
         if sum(map(len, shown)) < ITEMS_CHARACTERS:
-            shown.insert(0, _item(item, assignment.routine_names))
+            shown.insert(0, _item(item, assignment.names))
     if shown:
         yield "\n".join(shown)
     if earlier := assignment.item_count - len(shown):
@@ -106,6 +107,8 @@ def _what_woke_it(assignment: Assignment) -> Iterator[str]:
 def _item(item: Item, names: Mapping[str, str]) -> str:
     event = Event.from_json(item.event)
     doubt = " *Unsure: the trigger's question has no clear answer.*" if item.verdict == "unsure" else ""
+    if event.on in WATCH_REPORTS:
+        return WATCH_REPORTS[event.on](event, names.get(event.fields["watchId"]), doubt)
     fields = (f"  - {escaped(clipped(name, 200))}: {_value(value)}" for name, value in _flat(event.fields))
     lines = [f"- **{escaped(describe_event(event, names))}**{doubt}", *islice(fields, FIELDS_SHOWN)]
     return "\n".join([*lines, "  - The receipt has the other fields."] if next(fields, None) else lines)

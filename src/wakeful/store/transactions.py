@@ -128,7 +128,8 @@ class Transaction(Reader):
 
 
 def not_found(table: sa.Table, id: str) -> NotFound:
-    return NotFound(f"There is no {table.name.removesuffix('s')} with the id {id[:80]!r}.")
+    noun = table.name.removesuffix("es" if table.name.endswith("ches") else "s")
+    return NotFound(f"There is no {noun} with the id {id[:80]!r}.")
 
 
 # Building a statement costs more than running it, so the common ones are built once.

@@ -1,4 +1,6 @@
-"""Reads a page of the project's own site."""
+"""Reads a page of the project's own site, or of a host that it watches."""
+
+import sqlalchemy as sa
 
 from wakeful.chats.permissions import Tool
 from wakeful.errors import Invalid
@@ -10,23 +12,29 @@ from wakeful.prose import clipped
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.sites import SiteAccess, load_site
 from wakeful.store.database import Database
+from wakeful.store.tables import pages, watches
+from wakeful.store.transactions import Reader
 
 CHARACTERS = 20_000
 
 
 def tool(db: Database, access: SiteAccess, assignment: Assignment) -> Tool:
     async def fetch_page(url: str) -> str:
-        """Read the text of one page of the site."""
-        site = await db.read(load_site, assignment.turn.project_id, access)
+        """Read the text of one page of the site, or of a watched site."""
+        project_id = assignment.turn.project_id
+        site = await db.read(load_site, project_id, access) if assignment.site_url else None
+        hosts = await db.read(_watched_hosts, project_id) | ({_name(host_of(site.url))} if site else set())
 
-        def is_on_the_site(address: str) -> bool:
-            return _name(address) == _name(site.url)
+        def is_listed(address: str) -> bool:
+            return _name(host_of(address)) in hosts
 
-        address = resolve_if_valid(site.url, url)
-        if address is None or not is_on_the_site(address):
-            raise Invalid(f"A run can fetch only pages of {site.url}")
-        async with Fetcher(site.allow_private, Credentials(site.url, site.headers)) as fetcher:
-            response = await fetcher.get(address, may_follow=is_on_the_site)
+        address = resolve_if_valid(site.url if site else url, url)
+        if address is None or not is_listed(address):
+            own = f"{site.url} and of " if site else ""
+            raise Invalid(f"A run can fetch only pages of {own}the sites that are watched.")
+        credentials = Credentials(site.url, site.headers) if site else None
+        async with Fetcher(site.allow_private if site else access.allow_private, credentials) as fetcher:
+            response = await fetcher.get(address, may_follow=is_listed)
         if response.location:
             return f"It redirects to another site: {response.location}"
         text = page_text(response.text) if is_html(response.headers) else response.text
@@ -35,5 +43,12 @@ def tool(db: Database, access: SiteAccess, assignment: Assignment) -> Tool:
     return Tool(fetch_page, default="allow")
 
 
-def _name(url: str) -> str:
-    return host_of(url).removeprefix("www.")
+def _watched_hosts(db: Reader, project_id: str) -> set[str]:
+    query = (
+        sa.select(pages.c.host).distinct().join_from(watches, pages).where(watches.c.project_id == project_id)
+    )
+    return set(map(_name, db.scalars(query)))
+
+
+def _name(host: str) -> str:
+    return host.removeprefix("www.")

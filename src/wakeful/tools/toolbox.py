@@ -6,9 +6,9 @@ from wakeful.prose import listed
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.sites import SiteAccess
 from wakeful.store.database import Database
-from wakeful.tools import fetch_page, read_items, save_state
+from wakeful.tools import fetch_page, read_items, read_new_posts, save_state
 
-TOOL_NAMES = ("fetch_page", "read_items", "save_state")
+TOOL_NAMES = ("fetch_page", "read_items", "read_new_posts", "save_state")
 
 
 def refuse_unknown_tools(permissions: object) -> None:
@@ -22,8 +22,10 @@ def refuse_unknown_tools(permissions: object) -> None:
 
 def tools_for(db: Database, access: SiteAccess, assignment: Assignment) -> list[Tool]:
     tools = [save_state.tool(db, assignment)]
-    if assignment.site_url:
+    if assignment.site_url or assignment.has_watches:
         tools.append(fetch_page.tool(db, access, assignment))
+    if assignment.has_watches:
+        tools.append(read_new_posts.tool(db, assignment))
     if assignment.more_items:
         tools.append(read_items.tool(db, assignment))
     return tools

@@ -11,7 +11,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wakeful.errors import WakefulError
-from wakeful.web.api import agents, events, hooks, projects, routines, runs, server, triggers
+from wakeful.web.api import agents, events, hooks, projects, routines, runs, server, triggers, watches
 from wakeful.web.gate import API, Gate
 from wakeful.web.pages import screens, signing_in
 from wakeful.web.pages.rendering import error_page
@@ -40,7 +40,7 @@ def build_application(services: Services) -> ASGIApp:
         exception_handlers=dict.fromkeys(HANDLED, _answer),
     )
     app.state.services = services
-    for api in (projects, agents, routines, runs, events, triggers, hooks, server):
+    for api in (projects, agents, routines, runs, events, triggers, watches, hooks, server):
         app.include_router(api.router, prefix=API)
     app.include_router(server.public, prefix=API)
     app.include_router(server.public, include_in_schema=False)

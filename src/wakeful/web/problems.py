@@ -25,6 +25,7 @@ _STATUSES = {
     errors.Invalid: 422,
     errors.TooBusy: 429,
     errors.DatabaseUnavailable: 503,
+    errors.Offline: 503,
 }
 _ROUTING = {404: "There is nothing at this address.", 405: "This address does not take that method."}
 

@@ -12,6 +12,8 @@ from wakeful.routines.compiling import Compiler
 from wakeful.store.database import Database
 from wakeful.store.group_commit import GroupCommit
 from wakeful.triggers.events import Event
+from wakeful.watcher.samples import Sampler
+from wakeful.watcher.watcher import Watcher
 from wakeful.web.addresses import Addresses
 
 
@@ -25,6 +27,8 @@ class Services:
     intake: GroupCommit[Event, bool]
     compiler: Compiler
     asking: Asking
+    watcher: Watcher
+    sampler: Sampler
     model_name: str | None
 
 

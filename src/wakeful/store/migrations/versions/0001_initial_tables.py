@@ -27,6 +27,15 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name=op.f("projects_id_key")),
     )
     op.create_table(
+        "readings",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("seq", name=op.f("readings_pk")),
+        sa.UniqueConstraint("id", name=op.f("readings_id_key")),
+    )
+    op.create_table(
         "sign_ins",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -118,6 +127,40 @@ def upgrade() -> None:
             "project_id", "kind", "name", "field", name=op.f("inventory_project_id_kind_name_field_key")
         ),
     )
+    op.create_table(
+        "pages",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("allowed_host", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("leased_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("reading_id", sa.Text(), nullable=True),
+        sa.Column("validators", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("landed_url", sa.Text(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("value_keys", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("checked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("streak", sa.Integer(), nullable=False),
+        sa.Column("failing_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("fallback_until", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["reading_id"], ["readings.id"], name=op.f("pages_reading_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("pages_pk")),
+        sa.UniqueConstraint("id", name=op.f("pages_id_key")),
+        sa.UniqueConstraint("key", name=op.f("pages_key_key")),
+    )
+    with op.batch_alter_table("pages", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("pages_due_at_index"), ["due_at"], unique=False)
+        batch_op.create_index(batch_op.f("pages_host_due_at_index"), ["host", "due_at"], unique=False)
+        batch_op.create_index(batch_op.f("pages_reading_id_index"), ["reading_id"], unique=False)
+
     op.create_table(
         "routines",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -455,6 +498,48 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("turn_id", name=op.f("transcripts_pk")),
     )
     op.create_table(
+        "watches",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("page_id", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("spec", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("sealed_spec", sa.Text(), nullable=True),
+        sa.Column("spec_keys", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("every_minutes", sa.Integer(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("reading_id", sa.Text(), nullable=True),
+        sa.Column("sighting_count", sa.Integer(), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("broken_by", sa.Text(), nullable=True),
+        sa.Column("fallback_fetches", sa.Integer(), nullable=False),
+        sa.Column("fallback_cost", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["page_id"], ["pages.id"], name=op.f("watches_page_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("watches_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["reading_id"], ["readings.id"], name=op.f("watches_reading_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("watches_routine_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("watches_pk")),
+        sa.UniqueConstraint("id", name=op.f("watches_id_key")),
+    )
+    with op.batch_alter_table("watches", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("watches_page_id_index"), ["page_id"], unique=False)
+        batch_op.create_index(batch_op.f("watches_project_id_seq_index"), ["project_id", "seq"], unique=False)
+        batch_op.create_index(batch_op.f("watches_reading_id_index"), ["reading_id"], unique=False)
+        batch_op.create_index(batch_op.f("watches_routine_id_index"), ["routine_id"], unique=False)
+
+    op.create_table(
         "deliveries",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("hook_id", sa.Text(), nullable=False),
@@ -523,3 +608,57 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("messages_agent_id_seq_index"), ["agent_id", "seq"], unique=False)
         batch_op.create_index(batch_op.f("messages_need_id_index"), ["need_id"], unique=False)
         batch_op.create_index(batch_op.f("messages_run_id_index"), ["run_id"], unique=False)
+
+    op.create_table(
+        "posts",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("watch_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("link", sa.Text(), nullable=False),
+        sa.Column("date", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("found_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("posts_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["watch_id"], ["watches.id"], name=op.f("posts_watch_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("posts_pk")),
+    )
+    with op.batch_alter_table("posts", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("posts_project_id_found_at_index"), ["project_id", "found_at"], unique=False
+        )
+        batch_op.create_index(batch_op.f("posts_watch_id_seq_index"), ["watch_id", "seq"], unique=False)
+
+    op.create_table(
+        "sightings",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("watch_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("changes", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("added", sa.Integer(), nullable=False),
+        sa.Column("removed", sa.Integer(), nullable=False),
+        sa.Column("before_id", sa.Text(), nullable=True),
+        sa.Column("after_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["after_id"], ["readings.id"], name=op.f("sightings_after_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["before_id"], ["readings.id"], name=op.f("sightings_before_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["watch_id"], ["watches.id"], name=op.f("sightings_watch_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("sightings_pk")),
+        sa.UniqueConstraint("id", name=op.f("sightings_id_key")),
+        sa.UniqueConstraint("watch_id", "number", name=op.f("sightings_watch_id_number_key")),
+    )
+    with op.batch_alter_table("sightings", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("sightings_after_id_index"), ["after_id"], unique=False)
+        batch_op.create_index(batch_op.f("sightings_before_id_index"), ["before_id"], unique=False)

@@ -1,0 +1,90 @@
+"""The costly part of a check, as it runs in a worker process: read, compare, and pack."""
+
+import pickle
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from wakeful.fetch.responses import Response, is_html
+from wakeful.watcher.reading.comparison import compare, resemblance
+from wakeful.watcher.reading.documents.entries import gathered, remembering
+from wakeful.watcher.reading.packing import pack, unpack
+from wakeful.watcher.reading.reader import read
+from wakeful.watcher.reading.readings import Change, Reading, Unreadable
+from wakeful.watcher.reading.spec import Spec
+
+KEYS_KEPT = 300
+_SAME_PAGE_FROM = 0.5
+_DATA = {"feed": "a feed", "sitemap": "a sitemap", "json": "JSON", "pdf": "a PDF"}
+
+
+@dataclass(frozen=True)
+class Baselines:
+    packed: Mapping[str, bytes]
+    """Every reading that a watch of the page still compares with, by id."""
+    latest: str | None
+    """The id of the page's own."""
+
+
+@dataclass(frozen=True)
+class Examined:
+    changes: Mapping[str, Change]
+    """By the id of each baseline that differs."""
+    packed: bytes | None
+    """The page's next baseline, unless the latest will still do."""
+    title: str
+    value_keys: list[str]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """An OPML list or a sitemap index, whose parts are still to be fetched."""
+
+    index: Reading
+
+
+class AnotherPage(Exception):
+    """What a redirect led to has little in common with the baseline."""
+
+
+def has_scripts(response: Response) -> bool:
+    return is_html(response.headers) and b"<script" in response.body.lower()
+
+
+def examine(
+    response: Response, spec: Spec, baselines: Baselines, is_elsewhere: bool, is_rendered: bool
+) -> Examined | Listing:
+    reading = read(response, spec, rendered=is_rendered)
+    if reading.parts:
+        return Listing(reading)
+    if is_elsewhere and baselines.latest:
+        latest = unpack(baselines.packed[baselines.latest])
+        if not (latest.seen and reading.seen) and resemblance(latest, reading) < _SAME_PAGE_FROM:
+            raise AnotherPage
+    return _examined(reading, spec, baselines)
+
+
+def read_part(response: Response, spec: Spec) -> bytes:
+    """Pickled, since the server only carries it to `examine_parts`."""
+    return pickle.dumps(read(response, spec))
+
+
+def examine_parts(
+    listing: Listing, parts: Mapping[str, bytes | None], spec: Spec, baselines: Baselines
+) -> Examined:
+    readings = {url: pickle.loads(part) if part else None for url, part in parts.items()}
+    return _examined(gathered(listing.index, readings), spec, baselines)
+
+
+def _examined(reading: Reading, spec: Spec, baselines: Baselines) -> Examined:
+    before = {id: unpack(packed) for id, packed in baselines.packed.items()}
+    changes = {id: change for id, old in before.items() if (change := compare(old, reading, spec))}
+    latest = before[baselines.latest] if baselines.latest else None
+    if latest and latest.form in _DATA and reading.form not in _DATA:
+        # Most often an error page that was sent with status 200.
+        raise Unreadable(f"The address no longer gives {_DATA[latest.form]}, but a page or plain text.")
+    kept = remembering(latest, reading) if latest else reading
+    is_new = latest is None or baselines.latest in changes or not kept.seen.keys() <= latest.seen.keys()
+    return Examined(
+        changes, pack(kept) if is_new else None, reading.title, list(islice(reading.values, KEYS_KEPT))
+    )

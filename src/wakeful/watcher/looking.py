@@ -1,0 +1,152 @@
+"""One look at a page: the cheapest way first, and the browser or the fallback only when that fails."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from wakeful.fetch.browser import NoBrowser
+from wakeful.fetch.responses import Response
+from wakeful.fetch.urls import site_url
+from wakeful.watcher.apart import Apart
+from wakeful.watcher.examining import (
+    AnotherPage,
+    Baselines,
+    Examined,
+    Listing,
+    examine,
+    examine_parts,
+    has_scripts,
+    read_part,
+)
+from wakeful.watcher.reading.readings import Change, Missing, NeedsScripts, Unreadable
+from wakeful.watcher.redirects import is_same_page
+from wakeful.watcher.results import Failure
+from wakeful.watcher.validators import Validators, validator_of
+from wakeful.watcher.visits import Visit, Way, moved_to
+
+_PARTS_AT_ONCE = 6
+
+
+@dataclass(frozen=True)
+class Look:
+    examined: Examined | None
+    """None if the page is as it was, so that it was not even read."""
+    validators: Validators
+    landed_url: str | None
+
+
+class _MayNeedScripts(Failure):
+    """A browser might find what the plain page lacks."""
+
+
+@dataclass
+class Looking:
+    visit: Visit
+    apart: Apart
+    load_baselines: Callable[[], Awaitable[Baselines]]
+    known: Validators
+    landed_url: str | None
+    """Where the address led when the page was last read."""
+    _url: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._url = site_url(self.visit.spec.url)
+
+    async def look(self, way: Way | None = None) -> Look:
+        """By the spec's own way, unless another is given. Raises `Failure`."""
+        first = await self._look(way)
+        if not (self.visit.spec.confirm and _changes(first)):
+            return first
+        second = await self._look(way)
+        if not _changes(second) or any(map(agree, _changes(first), _changes(second))):
+            return second
+        return Look(None, self.known, self.landed_url)
+
+    async def _look(self, way: Way | None) -> Look:
+        render = self.visit.spec.render
+        try:
+            return await self._by(way or (self.visit.rendered if render == "always" else self.visit.plain))
+        except NoBrowser as lack:
+            raise Failure("error", str(lack)) from None
+        except _MayNeedScripts as failure:
+            if way or render != "auto":
+                raise
+            try:
+                return await self._by(self.visit.rendered)
+            except NoBrowser as lack:
+                raise Failure(failure.result, f"{failure} {lack}", failure.response) from None
+
+    async def _by(self, way: Way) -> Look:
+        response = await way(self._url, self.known)
+        if self._is_as_known(response):
+            return Look(None, self._validators_after(response), self.landed_url)
+        baselines = await self.load_baselines()
+        found = await self._examine(response, baselines)
+        if isinstance(found, Listing):
+            return await self._gather(found, way, baselines, response.url)
+        # A page that needs the browser can change while its plain bytes stay the same.
+        return Look(found, {} if response.is_rendered else self._validators_after(response), response.url)
+
+    def _is_as_known(self, response: Response) -> bool:
+        known = self.known.get(response.url)
+        return known is not None and (response.status == 304 or known.digest == validator_of(response).digest)
+
+    def _validators_after(self, response: Response) -> Validators:
+        return {response.url: self.known[response.url] if response.status == 304 else validator_of(response)}
+
+    async def _examine(self, response: Response, baselines: Baselines) -> Examined | Listing:
+        spec = self.visit.spec
+        is_elsewhere = not any(is_same_page(url, response.url) for url in (self._url, self.landed_url) if url)
+        try:
+            return await self.apart(examine, response, spec, baselines, is_elsewhere, response.is_rendered)
+        except AnotherPage:
+            raise moved_to(response.url) from None
+        except (Missing, NeedsScripts) as lack:
+            if isinstance(lack, Missing) and is_elsewhere and baselines.latest:
+                raise moved_to(response.url) from None
+            kind = _MayNeedScripts if has_scripts(response) else Failure
+            raise kind("missing" if spec.select or spec.extract else "error", str(lack), response) from None
+        except Unreadable as fault:
+            raise Failure("error", str(fault)) from None
+
+    async def _gather(self, listing: Listing, way: Way, baselines: Baselines, landed_url: str) -> Look:
+        """A part that fails keeps what is known of it, and does not hide the news of the others."""
+        validators: Validators = {}
+        failures: list[str] = []
+        turns = asyncio.Semaphore(_PARTS_AT_ONCE)
+
+        async def fetch(url: str) -> bytes | None:
+            async with turns:
+                try:
+                    response = await way(url, self.known)
+                    is_new = not self._is_as_known(response)
+                    part = await self.apart(read_part, response, self.visit.spec) if is_new else None
+                except (Failure, Missing, Unreadable) as failure:
+                    failures.append(f"{url}: {failure}")
+                    return None
+            validators.update(self._validators_after(response))
+            return part
+
+        urls = listing.index.parts
+        parts = dict(zip(urls, await asyncio.gather(*map(fetch, urls)), strict=True))
+        if len(failures) == len(urls):
+            raise Failure("error", f"Nothing that the list names could be read. {failures[0]}")
+        try:
+            examined = await self.apart(examine_parts, listing, parts, self.visit.spec, baselines)
+        except Unreadable as fault:
+            raise Failure("error", str(fault)) from None
+        return Look(examined, validators, landed_url)
+
+
+def _changes(look: Look) -> list[Change]:
+    return list(look.examined.changes.values()) if look.examined else []
+
+
+def agree(first: Change, second: Change) -> bool:
+    """Whether two looks saw some of the same news. Something else on the page may flap beside it."""
+    return bool(_news(first) & _news(second)) or first == second
+
+
+def _news(change: Change) -> set[object]:
+    sign = "+" if change.added else "-"
+    return {*change.values.items(), *(line for line in change.diff.split("\n") if line.startswith(sign))}

@@ -1,0 +1,57 @@
+"""Finding the watched part again after a redesign: by code, and once by the model."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from wakeful.fetch.responses import Response
+from wakeful.store.database import Database
+from wakeful.watcher.apart import Apart
+from wakeful.watcher.pages import WatchedPage, load_packed, payers
+from wakeful.watcher.proposing.proposals import Repair
+from wakeful.watcher.proposing.repair import repair_by_code, repair_options
+from wakeful.watcher.reading.packing import unpack
+from wakeful.watcher.reading.spec import Spec
+from wakeful.watcher.results import Failure
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+
+@dataclass(frozen=True)
+class Mending:
+    repair: Repair | None
+    cost: float | None = None
+    """Of the call to the model, if there was one."""
+
+
+@dataclass(frozen=True)
+class Mender:
+    db: Database
+    apart: Apart
+    model: "Model | None"
+    model_seconds: float
+
+    async def mend(self, page: WatchedPage, spec: Spec, response: Response | None) -> Mending | None:
+        """None while it is too early, since a part that is missing once often comes back."""
+        health = page.health.after_failing("missing", self.db.clock())
+        if not health.is_struck_out:
+            return None
+        packed = await self.db.read(load_packed, page.row.reading_id)
+        if packed is None or response is None:
+            return Mending(None)
+        try:
+            baseline = await self.apart(unpack, packed)
+            # Code is free, so it tries at every check: a maintenance page may come before the new design.
+            if repair := await self.apart(repair_by_code, response, spec, baseline):
+                return Mending(repair)
+            if self.model is None or health.strikes_left or not await self.db.read(payers, page):
+                return Mending(None)
+            options = await self.apart(repair_options, response, spec, baseline)
+        except Failure:
+            return Mending(None)
+        if not options:
+            return Mending(None)
+        from wakeful.watcher.proposing.by_model import choose_repair
+
+        chosen = await choose_repair(self.model, baseline, options, self.model_seconds)
+        return Mending(None if chosen.index is None else options[chosen.index], chosen.cost)
