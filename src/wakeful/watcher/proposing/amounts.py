@@ -12,11 +12,11 @@ _LONGEST = 60
 _MOST_WORDS = 8
 _MOST_PRICES = 5000
 
+_IN_WORDS = ("Free", "FREE", "Gratis", "Gratuit", "Kostenlos", "Custom", "Contact us", "Contact sales")
 _DIGIT = re.compile(r"\d")
 _PERIOD = r"(?:/|\b(?:per|a|an|each|pro|par|al|por|im|every)\b|monthly|yearly|annually|月|年)"
-_BESIDE_A_PRICE = re.compile(
-    rf"(?:from|ab|desde|dès)? ?[.,]?\d{{0,2}} ?(?-i:[A-Z]{{3}})? ?(?:{_PERIOD}\D*)?", re.I
-)
+_BEFORE_A_PRICE = re.compile(r"(?:from|starting at|ab|desde|dès|à partir de)? ?", re.I)
+_AFTER_A_PRICE = re.compile(rf" ?[.,]?\d{{0,2}} ?(?-i:[A-Z]{{3}})? ?(?:{_PERIOD}\D{{0,22}})?", re.I)
 _RECURRING = re.compile(rf"{_PERIOD} ?(?:mo|y|an|jahr|mes|user|seat)|monthly|yearly|月", re.I)
 _STRUCK = re.compile(
     r"line-?through|strike|crossed|compare|sr-only|visually-?hidden|screen-reader"
@@ -57,6 +57,13 @@ def price_elements(page: Outline) -> list[Element]:
         if _shows_price(page, element) and not any(_shows_price(page, one) for one in page.inside(element)):
             found.append(_with_period(page, element))
     return list(dict.fromkeys(found))
+
+
+def prices_in_words(page: Outline, prices: Iterable[Element]) -> list[Element]:
+    """Such as "Free", where it is set just as a real price is."""
+    looks = {(one.depth, one.tag, *one.classes) for one in prices}
+    said = (one for words in _IN_WORDS for one in page.saying(words)[:_MOST_PRICES])
+    return [one for one in said if (one.depth, one.tag, *one.classes) in looks]
 
 
 def likeliest_price(prices: Iterable[Element]) -> Element | None:
@@ -116,8 +123,8 @@ def _with_period(page: Outline, price: Element) -> Element:
     for outer in price.lineage():
         if outer.size > 2 * _LONGEST:
             break
-        wider = current_text(page, outer)
-        if not is_price(wider) or not _BESIDE_A_PRICE.fullmatch(" ".join(wider.replace(text, "", 1).split())):
+        before, _, after = current_text(page, outer).partition(text)
+        if not (_BEFORE_A_PRICE.fullmatch(before) and _AFTER_A_PRICE.fullmatch(after)):
             break
         if outer.size > whole.size or "price" in hook_words(outer):
             whole = outer

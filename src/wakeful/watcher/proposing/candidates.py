@@ -5,13 +5,14 @@ from heapq import nlargest
 
 from wakeful.fetch.responses import Response
 from wakeful.watcher.proposing.amounts import price_elements
-from wakeful.watcher.proposing.cards import card_groups
+from wakeful.watcher.proposing.cards import card_groups, joined
 from wakeful.watcher.proposing.data_ideas import list_ideas, offer_ideas
 from wakeful.watcher.proposing.data_outline import data_of, linked_data
 from wakeful.watcher.proposing.outline import Outline
 from wakeful.watcher.proposing.page_ideas import (
     cards_idea,
     feed_ideas,
+    is_aside,
     product_idea,
     section_ideas,
     table_ideas,
@@ -66,7 +67,10 @@ def _ideas(response: Response, reading: Reading, page: Outline | None, words: st
 def _priced_ideas(page: Outline) -> Iterator[Idea | None]:
     prices = price_elements(page)
     groups = list(card_groups(page, prices))
-    for cards in nlargest(_MOST_GROUPS, groups, key=lambda cards: len(cards.elements)):
+    central = [cards for cards in groups if not is_aside(cards.elements[0])]
+    for cards in nlargest(
+        _MOST_GROUPS, [*groups, *joined(page, central)], key=lambda cards: len(cards.elements)
+    ):
         yield cards_idea(page, cards)
     in_cards = {card for cards in groups for card in cards.elements}
     yield product_idea(page, [price for price in prices if in_cards.isdisjoint(price.lineage())])

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wakeful.watcher.proposing.amounts import is_price, is_struck, likeliest_price, stock_element, struck_in
+from wakeful.watcher.proposing.amounts import (
+    is_price,
+    is_struck,
+    likeliest_price,
+    prices_in_words,
+    stock_element,
+    struck_in,
+)
 from wakeful.watcher.proposing.hooks import hook_words, hooks, lasting_hooks
 from wakeful.watcher.proposing.outline import HEADINGS, SHORT, Element, Outline
 from wakeful.watcher.proposing.selectors import SAMPLE, best_field, field_for, selector_for
@@ -25,7 +32,7 @@ class Cards:
 
 def card_groups(page: Outline, prices: Sequence[Element]) -> Iterator[Cards]:
     """Innermost first. A price belongs to one group, so a page's sections do not count as cards."""
-    held = _prices_by_holder(prices)
+    held = _prices_by_holder([*prices, *prices_in_words(page, prices)])
     taken: set[Element] = set()
     for group in _repeats(held)[:_MOST_GROUPS]:
         free = {card: likeliest_price(one for one in held[card] if one not in taken) for card in group}
@@ -33,6 +40,20 @@ def card_groups(page: Outline, prices: Sequence[Element]) -> Iterator[Cards]:
         if len(priced) > 1 and (cards := _described(page, priced)):
             taken.update(price for card in priced for price in held[card])
             yield cards
+
+
+def joined(page: Outline, groups: Sequence[Cards]) -> Iterator[Cards]:
+    """Like groups as one, such as a menu's courses. Not if names recur, as on a tab of yearly prices."""
+    alike = defaultdict(list)
+    for cards in groups:
+        first = cards.elements[0]
+        alike[first.depth, first.tag, *first.classes[:1], *cards.fields.values()].append(cards)
+    for several in (several for several in alike.values() if len(several) > 1):
+        fields = several[0].fields
+        elements = [card for cards in several for card in cards.elements]
+        names = {name.text for card in elements if (name := page.first(fields["name"], card))}
+        if len(names) == len(elements):
+            yield Cards(elements, fields, [price for cards in several for price in cards.prices])
 
 
 def with_lookalikes(page: Outline, cards: Sequence[Element], name: str) -> list[Element]:

@@ -72,8 +72,13 @@ def lasting_hooks(element: Element) -> list[str]:
     ]
 
 
+def generated_hooks(element: Element) -> list[str]:
+    """The site's next build may change these, so even a position is better."""
+    return [f".{identifier(name)}" for name in _classes(element) if _is_generated(name)]
+
+
 def _passing_hooks(element: Element) -> list[str]:
-    names = sorted((name for name in _classes(element) if not _is_meaningful(name)), key=_is_generated)
+    names = [name for name in _classes(element) if not _is_meaningful(name) and not _is_generated(name)]
     tag = [] if element.tag in _TELLING_TAGS else [identifier(element.tag)]
     return tag + [f".{identifier(name)}" for name in names]
 
@@ -85,6 +90,7 @@ def hook_words(element: Element) -> set[str]:
 
 def words_in(selector: str) -> set[str]:
     words = {word.lower().removesuffix("s") for word in _WORD.findall(selector)}
+    words |= {"price"} if words & {"cost", "amount", "fee"} else set()
     return words - {"data", "clas", "testid", "test", "itemprop", "div", "span", "nth", "child", "not"}
 
 

@@ -19,6 +19,7 @@ Table = dict[str, dict[str, str]]
 
 SAME = 1.0
 _FEW_WORDS = 6
+_MOST_COMPARED = 1000
 
 
 def table_of(values: Mapping[str, str], name: str) -> Table:
@@ -35,7 +36,7 @@ def likeness(old: str, new: str) -> float:
     if old == new or (max(len(old), len(new)) <= 2 * SHORT and gist(old) == gist(new)):
         return SAME
     was, now = read_price(old), read_price(new)
-    if was and now and len(new) <= 2 * len(old) + 20:
+    if was and now and (was.currency is None) == (now.currency is None) and len(new) <= 2 * len(old) + 20:
         low, high = sorted((abs(was.amount), abs(now.amount)))
         nearness = float(low / high) if high else 1
         return (0.6 if shape_of(old) == shape_of(new) else 0.3) + nearness / 5
@@ -80,16 +81,22 @@ def _rows_verdict(old: Table, new: Table, wording: float | None) -> Verdict:
     if not pairs:
         return Verdict(0, sure=False, plausible=(wording or 0) >= 0.5)
     kept = len(old.keys() & new.keys())
-    alike = [likeness(was, now or "") for was, now in pairs[:1000]]
-    unchanged = alike.count(SAME) / len(alike)
+    alike = [likeness(was, now or "") for was, now in pairs[:_MOST_COMPARED]]
+    unchanged = fmean(_is_same(was, now or "") for was, now in pairs[:_MOST_COMPARED])
     fields = {field for key in old.keys() & new.keys() for field in old[key]}
     whole = fields <= {field for row in new.values() for field in row} and fmean(alike) >= 0.3
     # Names such as Basic and Pro are on every pricing page, so something else must be the same too.
-    backed = unchanged >= 0.5 or (kept > 1 or len(old) == 1 if wording is None else wording >= 0.4)
+    near = (kept > 1 or len(old) == 1) and fmean(alike) >= 0.66
+    backed = unchanged >= 0.5 or (near if wording is None else wording >= 0.4)
     score = 0.6 * kept / len(old.keys() | new.keys()) + 0.4 * fmean(alike)
     return Verdict(
         score, whole and backed and 2 * kept >= len(old), fmean(alike) > 0 and 4 * kept >= len(old)
     )
+
+
+def _is_same(old: str, new: str) -> bool:
+    price = read_price(old)
+    return old == new or (price is not None and price == read_price(new))
 
 
 def _wording_kept(baseline: Reading, reading: Reading) -> float | None:

@@ -7,7 +7,7 @@ from heapq import nlargest
 from itertools import islice
 
 from wakeful.watcher.proposing.cards import with_lookalikes
-from wakeful.watcher.proposing.hooks import hooks
+from wakeful.watcher.proposing.hooks import generated_hooks, hooks
 from wakeful.watcher.proposing.likeness import SAME, Table
 from wakeful.watcher.proposing.lost_values import Place, places_of, worth
 from wakeful.watcher.proposing.outline import SHORT, Element, Outline
@@ -27,6 +27,8 @@ _Keyed = dict[Element, tuple[str, Place]]
 class FoundRows:
     elements: list[Element]
     fields: dict[str, str]
+    badges: list[Element]
+    """What has been put inside a row's name, and would change its key."""
 
 
 def find_rows(page: Outline, rows: Rows, old: Table) -> Iterator[FoundRows]:
@@ -52,8 +54,10 @@ def find_rows(page: Outline, rows: Rows, old: Table) -> Iterator[FoundRows]:
 def _groups(page: Outline, places: Sequence[tuple[str, Place]], old: Table) -> Iterator[_Keyed]:
     alike = defaultdict(list)
     for key, place in places:
-        for hook in hooks(place.element)[:6]:
-            alike[hook, place.attribute].append((key, place))
+        for hook in [*hooks(place.element)[:6], *generated_hooks(place.element)[:1]]:
+            # One row may name another further in, and a highlighted row may have its own name further in.
+            for depth in (place.element.depth, None):
+                alike[hook, place.attribute, depth].append((key, place))
     for named in alike.values():
         siblings: dict[Element | None, _Keyed] = defaultdict(dict)
         for row, one in zip(_rows_apart([place.element for _, place in named]), named, strict=True):
@@ -95,7 +99,16 @@ def _described(page: Outline, group: _Keyed, rows: Rows, old: Table) -> FoundRow
         values = {row: old[label][field] for row, (label, _) in sample.items() if field in old[label]}
         places = _field_places(page, values, field, rows.fields[field])
         fields[field] = _selector(page, places, rows.fields[field]) or rows.fields[field]
-    return FoundRows(with_lookalikes(page, list(group), target_of(key).css or "*"), fields)
+    css = target_of(key).css or "*"
+    elements = with_lookalikes(page, list(group), css)
+    names = (page.first(css, row) for row in elements if row not in group)
+    return FoundRows(elements, fields, [badge for name in names if name for badge in _badges(name, old)])
+
+
+def _badges(name: Element, old: Table) -> list[Element]:
+    if name.size > SHORT or name.text in old:
+        return []
+    return [one for one in name.children if one.size and name.text.replace(one.text, "", 1).strip() in old]
 
 
 def _field_places(

@@ -11,7 +11,7 @@ from wakeful.watcher.proposing.hooks import hook_words
 from wakeful.watcher.proposing.outline import HEADINGS, SHORT, Element, Outline, around
 from wakeful.watcher.proposing.proposals import Idea
 from wakeful.watcher.proposing.selectors import named_part, selector_for
-from wakeful.watcher.proposing.tables import field_name, table_rows
+from wakeful.watcher.proposing.tables import field_name, table_around, table_rows
 from wakeful.watcher.proposing.wishes import terms
 from wakeful.watcher.reading.spec import Rows
 
@@ -26,6 +26,8 @@ _SIDE_WORDS = frozenset(
 
 def cards_idea(page: Outline, cards: Cards) -> Idea | None:
     whole = around(cards.elements)
+    if _is_price_matrix(page, cards.elements[0]):
+        return None
     part, select = named_part(page, whole)
     if part is page.body and whole is not page.body and (own := selector_for(page, [whole])):
         part, select = whole, own
@@ -44,14 +46,14 @@ def cards_idea(page: Outline, cards: Cards) -> Idea | None:
         {f"{noun}s": Rows(each=each, fields=cards.fields)},
         ignores_for_old_prices(page, cards.prices, part),
         about=" ".join([heading, *names, *cards.fields]),
-        weight=-1 if _is_aside(whole) else min(count, 10) / 20,
+        weight=-1 if is_aside(whole) else min(count, 10) / 20,
     )
 
 
 def product_idea(page: Outline, prices: Sequence[Element]) -> Idea | None:
     """`prices` are those that are in no card."""
     title = page.first("h1", page.body) or page.body
-    prices = [one for one in prices[:50] if not _is_aside(one)]
+    prices = [one for one in prices[:50] if not is_aside(one) and not _in_listing(page, one)]
     nearest = max((around([title, one]).depth for one in prices), default=0)
     price = likeliest_price(one for one in prices if around([title, one]).depth == nearest)
     if price is None:
@@ -68,7 +70,7 @@ def product_idea(page: Outline, prices: Sequence[Element]) -> Idea | None:
         extract,
         ignores_for_old_prices(page, [price], part),
         about=" ".join([*extract, title.text if title.size <= SHORT else ""]),
-        weight=1 if is_product else -0.5,
+        weight=1 if is_product else -1,
     )
 
 
@@ -140,6 +142,17 @@ def _under(label: str, heading: str) -> str:
     return f"{label}, under “{clipped(heading, 60)}”" if heading else label
 
 
-def _is_aside(element: Element) -> bool:
+def _is_price_matrix(page: Outline, card: Element) -> bool:
+    """With a price in several columns, it is better watched as a table."""
+    priced = [cell for cell in card.children if cell.size <= SHORT and is_price(cell.text)]
+    return card.tag == "tr" and len(priced) > 1 and _in_listing(page, card)
+
+
+def _in_listing(page: Outline, element: Element) -> bool:
+    table = table_around(element)
+    return table is not None and table_rows(page, table) is not None
+
+
+def is_aside(element: Element) -> bool:
     around_it = [one for one in element.lineage() if one.parent]
     return any(one.tag in ("nav", "aside", "footer") or hook_words(one) & _SIDE_WORDS for one in around_it)

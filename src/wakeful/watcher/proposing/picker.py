@@ -11,6 +11,7 @@ from wakeful.watcher.proposing.page_ideas import cards_idea, table_idea, value_n
 from wakeful.watcher.proposing.previews import harmless_document
 from wakeful.watcher.proposing.proposals import Candidate, Idea, candidates_from
 from wakeful.watcher.proposing.selectors import named_part, selector_for
+from wakeful.watcher.proposing.tables import table_around
 from wakeful.watcher.proposing.wishes import name_for, site_and_title
 from wakeful.watcher.reading.documents.forms import kind_of
 from wakeful.watcher.reading.readings import Missing, Unreadable
@@ -52,7 +53,7 @@ def _ideas(page: Outline, clicked: Element) -> Iterator[Idea | None]:
             clicked.holds(whole) and clicked.size < 2 * whole.size
         ):
             yield cards_idea(page, cards)
-    if table := next((one for one in clicked.lineage() if one.tag == "table"), None):
+    if table := table_around(clicked):
         yield table_idea(page, table)
     # A click on the `$` means the whole price.
     element = next((price for price in prices if price.holds(clicked)), clicked)

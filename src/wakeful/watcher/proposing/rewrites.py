@@ -89,6 +89,8 @@ def _for_values(page: Outline, spec: Spec, baseline: Reading) -> Iterator[Rewrit
             }
             prices = [price for one in found for price in _values_of(page, one)]
             ignore = [*_ignores(page, spec, part, baseline), *ignores_for_old_prices(page, prices, part)]
+            badges = [badge for one in found if isinstance(one, FoundRows) for badge in one.badges]
+            ignore += filter(None, [selector_for(page, badges)] if badges else [])
             sure = all(isinstance(one, FoundRows) or one.sure for one in found)
             yield Rewrite(select, extract, list(dict.fromkeys(ignore)), sure)
 

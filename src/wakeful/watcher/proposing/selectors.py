@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from wakeful.watcher.proposing.hooks import hooks, identifier, lasting_hooks
+from wakeful.watcher.proposing.hooks import generated_hooks, hooks, identifier, lasting_hooks
 from wakeful.watcher.proposing.outline import Element, Outline, squashed
 
 SAMPLE = 40
@@ -20,8 +20,7 @@ Merit = Callable[[Sequence[Element | None]], float]
 def selector_for(page: Outline, targets: Sequence[Element], within: Element | None = None) -> str | None:
     """One that finds `targets` and nothing else."""
     scope = within or page.body
-    options = [*islice(_options(page, targets, scope), _MOST_TRIES), *_by_position(page, targets, scope)]
-    return _first_exact(page, options, targets, scope)
+    return _first_exact(page, _all_options(page, targets, scope), targets, scope)
 
 
 def lasting_selector(page: Outline, element: Element) -> str | None:
@@ -42,11 +41,8 @@ def best_field(
     page: Outline, rows: Sequence[Element], examples: Iterable[tuple[Element, Element]], merit: Merit
 ) -> str | None:
     """Of the selectors that find an example in its row, the one whose finds in all rows have most merit."""
-    examples = list(islice(examples, _MOST_EXAMPLES))
-    options = [
-        one for row, example in examples for one in islice(_options(page, [example], row), _MOST_TRIES)
-    ]
-    options += [one for row, example in examples for one in _by_position(page, [example], row)]
+    tried = islice(examples, _MOST_EXAMPLES)
+    options = [one for row, example in tried for one in _all_options(page, [example], row)]
     merits = {one: merit([page.first(one, row) for row in rows]) for one in dict.fromkeys(options)}
     return max((one for one in merits if merits[one] > 0), key=merits.__getitem__, default=None)
 
@@ -104,7 +100,13 @@ def _first_exact(
     return next((one for one in options if set(page.find(one, scope)) == wanted), None)
 
 
-def _options(page: Outline, targets: Sequence[Element], scope: Element) -> Iterator[str]:
+def _all_options(page: Outline, targets: Sequence[Element], scope: Element) -> Iterator[str]:
+    yield from islice(_by_marks(targets, scope), _MOST_TRIES)
+    yield from _by_position(page, targets, scope)
+    yield from _shared(targets, generated_hooks)
+
+
+def _by_marks(targets: Sequence[Element], scope: Element) -> Iterator[str]:
     yield from _lasting_options(targets, scope)
     first = targets[0]
     tag = identifier(first.tag)

@@ -33,6 +33,10 @@ def table_rows(page: Outline, table: Element) -> tuple[Rows, list[Element]] | No
     return Rows(each=each, fields=fields), body
 
 
+def table_around(element: Element) -> Element | None:
+    return next((one for one in element.lineage() if one.tag == "table"), None)
+
+
 def field_name(text: str) -> str:
     """`Price per month` as `price_per_month`."""
     return "_".join(islice(re.findall(r"[^\W_]+", text.lower()), 4))[:40].strip("_")

@@ -17,7 +17,7 @@ _FILLER = frozenset({
     "section", "there", "what",
 })
 _STANDING: dict[Kind, float] = {
-    "plans": 5, "products": 4, "product": 3.6, "offers": 3.5, "whole": 2.6, "section": 2, "table": 2,
+    "plans": 5, "products": 4, "product": 3.55, "offers": 3.5, "whole": 2.6, "section": 2, "table": 2,
     "feed": 2,
 }
 """How good each kind is with no words to go by."""
