@@ -82,6 +82,7 @@ async def running(
         await parts.enter_async_context(_sweeping(wake, every=0.25))
         watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, model))
         await parts.enter_async_context(_sweeping(watcher.sweep, every=0.5))
+        await parts.enter_async_context(_sweeping(watcher.manners.forget_idle_hosts, every=3600))
         await parts.enter_async_context(_sweeping(worker.sweep, every=2))
         await parts.enter_async_context(_sweeping(partial(_keep_claim, db), every=1))
 

@@ -290,3 +290,13 @@ def test_a_watch_is_checked_at_its_interval_also_after_a_restart(app, project, s
     watch.change(paused=True)
     app.later(days=5)
     assert site.paths.count("/about") == 2
+
+
+def test_a_routine_that_names_a_watch_is_not_troubled_with_the_events_of_others(app, project, site):
+    agent_id = project.agent.removeprefix("/agents/")
+    changing, _ = (project.watch(site.at(path), agentId=agent_id) for path in ("/about", "/prices"))
+    hears_all = project.routine(event=on("external.changed"))
+    changing.check()
+    site.pages["/about"] = "Them"
+
+    assert project.trace(changing.check()["event"]).keys() == {changing.get()["routineId"], hears_all.id}

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import resource
 import signal
 from contextlib import suppress
 from functools import partial
@@ -81,7 +82,16 @@ def serve(
     with faults_under("--site"):
         address = None if site is None else site_url(site)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    _allow_more_connections()
     uvloop.run(_serve(settings, address))
+
+
+def _allow_more_connections() -> None:
+    """macOS starts a process with room for 256, and a sweep of many hosts keeps more than that open."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
+    if 0 < soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 async def _serve(settings: "Settings", site: str | None) -> None:

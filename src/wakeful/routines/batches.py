@@ -10,6 +10,7 @@ from pydantic import Field
 from wakeful.chats.messages import post_notice_once
 from wakeful.prose import counted
 from wakeful.routines.entries import with_current_entries
+from wakeful.routines.listeners import rule_of
 from wakeful.routines.runs import Wake, latest_runs, start_run
 from wakeful.routines.traces import match_line, trace_line
 from wakeful.store.tables import batches, events, hearings, routines, traces, turns
@@ -106,7 +107,7 @@ def close_batch(tx: Transaction, routine_id: str) -> None:
     routine = tx.first(_READY, of=routine_id, now=tx.now)
     if routine is None:
         return
-    rule = Rule.parse(routine.event["rule"])
+    rule = rule_of(routine)
     recent = latest_runs(tx, routine_id, "event", rule.runs_per_day)
     if recent and recent[0].state == "queued":
         return

@@ -8,22 +8,17 @@ import sqlalchemy as sa
 from wakeful.routines.batches import gather
 from wakeful.routines.entries import apply_to_entries, stored_key
 from wakeful.routines.inventory import learn
+from wakeful.routines.listeners import listening, rule_of
 from wakeful.routines.traces import match_line, trace_line
-from wakeful.store.tables import events, listeners, projects, routines, traces
+from wakeful.store.tables import events, projects, traces
 from wakeful.store.transactions import Transaction
 from wakeful.triggers.events import Event
 from wakeful.triggers.guards import held_by
-from wakeful.triggers.rules import Rule
 
 _STORED = sa.select(events.c.id, events.c.seq).where(
     events.c.project_id == sa.bindparam("project_id"), events.c.id.in_(sa.bindparam("ids", expanding=True))
 )
 _MAIN_BRANCH = sa.select(projects.c.main_branch).where(projects.c.id == sa.bindparam("id"))
-_LISTENING = (
-    sa.select(*routines.c["id", "paused", "event", "revision", "batch_seconds"])
-    .join_from(listeners, routines)
-    .where(listeners.c.project_id == sa.bindparam("project_id"), listeners.c.kind == sa.bindparam("kind"))
-)
 
 
 def take_events(
@@ -50,14 +45,11 @@ def take_events(
 def _tell_listeners(
     tx: Transaction, project_id: str, fresh: Sequence[Event], main_branch: str, second_hop: bool
 ) -> None:
-    listening = {
-        kind: [
-            (row, Rule.parse(row.event["rule"]))
-            for row in tx.all(_LISTENING, project_id=project_id, kind=kind)
-        ]
-        for kind in {event.on for event in fresh}
+    audiences = {
+        (kind, watch_id): [(row, rule_of(row)) for row in listening(tx, project_id, [kind], watch_id)]
+        for kind, watch_id in set(map(_topic, fresh))
     }
-    heard = [event for event in fresh if listening[event.on]]
+    heard = [event for event in fresh if audiences[_topic(event)]]
     if not heard:
         return
     seqs = {
@@ -67,7 +59,7 @@ def _tell_listeners(
     for event in heard:
         seq = seqs[event.id]
         item = stored_key(event) or str(seq)
-        for routine, rule in listening[event.on]:
+        for routine, rule in audiences[_topic(event)]:
             if routine.paused:
                 line = trace_line("paused", "The routine is paused.")
             elif guard := held_by(
@@ -79,3 +71,7 @@ def _tell_listeners(
             lines.append({"event_seq": seq, "routine_id": routine.id, "revision": routine.revision, **line})
     tx.insert_all(traces, lines)
     gather(tx, list(woken.values()))
+
+
+def _topic(event: Event) -> tuple[str, str | None]:
+    return event.on, event.fields.get("watchId")

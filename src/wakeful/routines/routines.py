@@ -14,11 +14,12 @@ from wakeful.checks.registry import known_checks
 from wakeful.errors import Conflict, Invalid, faults_under
 from wakeful.routines.batches import BATCH_SECONDS, BatchSeconds, discard_batch, retime_batch
 from wakeful.routines.inventory import load_inventory, refuse_undeclared
+from wakeful.routines.listeners import set_listener
 from wakeful.routines.schedules import Schedule
 from wakeful.routines.triggers import Trigger
 from wakeful.shapes import Dollars, Instant, Name, Prose, Shape
 from wakeful.store.paging import Page, Paging, page_of
-from wakeful.store.tables import agents, hooks, listeners, routines, runs, turns
+from wakeful.store.tables import agents, hooks, routines, runs, turns
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.inventory import Inventory
 
@@ -159,17 +160,13 @@ def _first_due(tx: Transaction, fields: RoutineFields, *, is_new: bool) -> datet
 
 
 def _set_trigger(tx: Transaction, project_id: str, routine_id: str, trigger: Trigger | None) -> None:
-    tx.execute(listeners.delete().where(listeners.c.routine_id == routine_id))
+    set_listener(tx, project_id, routine_id, trigger.rule if trigger else None)
     if trigger is None:
         tx.update(routines, routine_id, event=None)
         return
     with faults_under("event"):
         refuse_undeclared(tx, project_id, trigger.rule)
     tx.update(routines, routine_id, event=trigger.model_dump(mode="json", exclude={"explanation"}))
-    tx.insert_all(
-        listeners,
-        [{"project_id": project_id, "kind": kind, "routine_id": routine_id} for kind in trigger.rule.kinds],
-    )
 
 
 def _columns(fields: RoutineFields) -> dict[str, Any]:

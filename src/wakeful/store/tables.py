@@ -204,7 +204,7 @@ listeners = sa.Table(
     "listeners",
     metadata,
     owner("project_id", "projects.id", primary_key=True),
-    required("kind", Text, primary_key=True),
+    required("topic", Text, primary_key=True),
     owner("routine_id", "routines.id", primary_key=True, index=True),
 )
 

@@ -66,7 +66,7 @@ class Manners:
         is_asked = host.rests_until is not None and host.rests_until > self._clock()
         return is_asked or host.next_turn - time.monotonic() > _WORTH_WAITING
 
-    def forget_idle_hosts(self) -> None:
+    async def forget_idle_hosts(self) -> None:
         stale = self._clock() - ROBOTS_LIFE
         self._hosts = {
             name: host

@@ -5,11 +5,11 @@ import sqlalchemy as sa
 from wakeful.chats.messages import post
 from wakeful.prose import escaped, linked
 from wakeful.routines.inventory import watch_names
-from wakeful.store.tables import agents, listeners, routines
+from wakeful.routines.listeners import listening, rule_of
+from wakeful.store.tables import agents
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.events import Event
 from wakeful.triggers.match import match
-from wakeful.triggers.rules import Clause, Rule, values_listed
 
 
 def tell_repaired(tx: Transaction, watch: Row, what: str) -> None:
@@ -24,24 +24,15 @@ def tell_broken(tx: Transaction, watch: Row, event: Event, *, could_not_repair: 
     if could_not_repair:
         text += " The watch could not be repaired. Open it, and pick the part to watch again."
     else:
-        hearing = _listening(tx, watch.project_id, "external.broken")
-        chats -= {agent_id for agent_id, rule in hearing if match(rule, event).verdict == "matched"}
+        awake = [row for row in listening(tx, watch.project_id, [event.on], watch.id) if not row.paused]
+        chats -= {row.agent_id for row in awake if match(rule_of(row), event).verdict == "matched"}
     _tell(tx, watch, chats, text)
 
 
 def routines_hearing(db: Reader, watch: Row) -> list[Row]:
     """The routines that a change or a break of this watch may wake."""
-    query = (
-        sa.select(*routines.c["id", "agent_id", "name", "paused", "event"])
-        .where(routines.c.id.in_(_listeners_of(watch.project_id, "external.changed", "external.broken")))
-        .order_by(routines.c.seq)
-    )
-    return [row for row in db.all(query) if any(_is_about(one, watch.id) for one in _rule(row).when)]
-
-
-def _is_about(clause: Clause, watch_id: str) -> bool:
-    named = (values_listed(part.choices, "watchId") for part in clause.where or ())
-    return clause.on.startswith("external.") and all(watch_id in ids for ids in named if ids)
+    hearing = listening(db, watch.project_id, ["external.changed", "external.broken"], watch.id)
+    return sorted(hearing, key=lambda routine: routine.name)
 
 
 def _chats(db: Reader, watch: Row) -> set[str]:
@@ -50,23 +41,6 @@ def _chats(db: Reader, watch: Row) -> set[str]:
         sa.select(agents.c.id).where(agents.c.project_id == watch.project_id).order_by(agents.c.seq).limit(1)
     )
     return {row.agent_id for row in routines_hearing(db, watch)} or set(db.scalars(first))
-
-
-def _listening(db: Reader, project_id: str, kind: str) -> list[tuple[str, Rule]]:
-    query = sa.select(routines.c.agent_id, routines.c.event).where(
-        routines.c.id.in_(_listeners_of(project_id, kind)), ~routines.c.paused
-    )
-    return [(row.agent_id, _rule(row)) for row in db.all(query)]
-
-
-def _listeners_of(project_id: str, *kinds: str) -> "sa.Select[str]":
-    return sa.select(listeners.c.routine_id).where(
-        listeners.c.project_id == project_id, listeners.c.kind.in_(kinds)
-    )
-
-
-def _rule(routine: Row) -> Rule:
-    return Rule.parse(routine.event["rule"])
 
 
 def _tell(tx: Transaction, watch: Row, agent_ids: set[str], text: str) -> None:

@@ -44,7 +44,7 @@ class Watcher:
         self.apart = checker.apart
         self._db = db
         self._checker = checker
-        self._manners = checker.ways.manners
+        self.manners = checker.ways.manners
         self._commits = GroupCommit(db, record_checks)
         self._slots = asyncio.Semaphore(HOSTS_AT_ONCE)
         self._hosts: dict[str, asyncio.Task[None]] = {}
@@ -82,7 +82,7 @@ class Watcher:
         if hosts and is_offline():
             hosts = [host for host in hosts if is_on_loopback(f"http://{host}/")]
         for host in hosts:
-            if host not in self._hosts and not self._manners.is_resting(host):
+            if host not in self._hosts and not self.manners.is_resting(host):
                 self._hosts[host] = asyncio.create_task(self._serve(host))
 
     async def settled(self) -> None:
@@ -120,7 +120,7 @@ class Watcher:
         async with self._slots:
             page_ids = await self._db.write(lease_pages, host)
             for place, page_id in enumerate(page_ids):
-                if self._manners.is_resting(host):
+                if self.manners.is_resting(host):
                     await self._db.write(give_back, page_ids[place:])
                     return False
                 await self._check(page_id)

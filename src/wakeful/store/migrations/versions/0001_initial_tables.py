@@ -329,7 +329,7 @@ def upgrade() -> None:
     op.create_table(
         "listeners",
         sa.Column("project_id", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
         sa.Column("routine_id", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("listeners_project_id_fk"), ondelete="CASCADE"
@@ -337,7 +337,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["routine_id"], ["routines.id"], name=op.f("listeners_routine_id_fk"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("project_id", "kind", "routine_id", name=op.f("listeners_pk")),
+        sa.PrimaryKeyConstraint("project_id", "topic", "routine_id", name=op.f("listeners_pk")),
     )
     with op.batch_alter_table("listeners", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("listeners_routine_id_index"), ["routine_id"], unique=False)
