@@ -1,0 +1,1 @@
+"""The watcher, measured from outside a real server. It needs Linux."""
