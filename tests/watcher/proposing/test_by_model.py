@@ -50,7 +50,7 @@ async def test_a_slow_model_is_given_up_on(model):
 
 
 async def test_a_repair_is_chosen_beside_the_baseline(model):
-    model.will(says('{"option": 1}'))
+    model.will(says('{"reason": "Both give opening days.", "option": 1}'))
     options = [Repair(spec=BASE, told=[], lines=["Open daily"])]
     assert (
         await choose_repair(open_model(NAME), Reading("html", "Open on weekdays"), options, 30)

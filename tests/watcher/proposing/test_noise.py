@@ -51,6 +51,19 @@ def test_a_price_is_never_noise():
     assert learn_noise(first, second, BASE).ignore == [r"re:/\d+ people are looking/"]
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<p>Seats are $5, and storage is ${} for now</p>",
+        "<p><span>$</span><span>{}</span></p>",
+        "<div><div>$</div><div>{}</div></div>",
+        "<p>Only {} € for members</p>",
+    ],
+)
+def test_nor_is_a_piece_of_a_price(template):
+    assert learn_noise(*(page(PRICING + template.format(n)) for n in (7, 8)), BASE) is BASE
+
+
 def test_an_extracted_value_is_never_noise():
     spec = Spec(url=URL, extract={"left": ".left"})
     first, second = (

@@ -110,7 +110,8 @@ PAGES = {
         "<div>{}</div>".format(
             each(
                 '<div class="sc-bdVaJa kXyZab" data-testid="tile"><span class="sc-a1">Acme</span>'
-                '<a data-testid="tile-title">{}</a><div data-testid="tile-price">${}<sup>99</sup></div></div>',
+                '<a data-testid="tile-title">{}</a>'
+                '<div data-testid="tile-price">${}<sup>99</sup></div></div>',
                 ("Kettle", 24),
                 ("Toaster", 31),
             )

@@ -117,6 +117,25 @@ def test_another_products_price_is_not_taken():
     assert repaired(page(shop()), page(new), PRODUCT) is None
 
 
+def test_the_one_price_that_is_left_is_not_taken_for_it():
+    old = page('<div class="product"><h1>Adze</h1><p class="price">$49</p></div>')
+    new = page('<div class="also"><h2>Mallet</h2><p class="price">$25</p></div>')
+    assert repaired(old, new, Spec(url=URL, select=".product", extract={"price": ".price"})) is None
+
+
+def test_a_selected_price_is_followed_when_it_is_the_only_one():
+    old, new = (page(f'<h1>Adze</h1><p class="{name}">${n}</p>') for name, n in (("price", 49), ("cost", 55)))
+    assert repaired(old, new, Spec(url=URL, select=".price")).lines == ["$55"]
+
+
+def test_a_key_that_is_partly_marked_up_stays_whole():
+    plans = {"Lite": "$3", "Pro": "$9", "Scale": "$20"}
+    old, new = (LAYOUTS[one](plans).replace("Pro", "Pro plus") for one in ("semantic", "table"))
+    for name in plans:
+        new = new.replace(name, f"<code>{name}</code>")
+    assert changes(page(old), page(new)) == {}
+
+
 def test_text_is_found_and_a_renamed_ignore_with_it():
     spec = Spec(url=URL, select=".terms", ignore=[".testimonials"])
     old = page(f'<div class="terms">{TERMS.format(30)}<p class="testimonials">Superb!</p></div>{FAQ}')

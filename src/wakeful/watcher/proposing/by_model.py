@@ -29,11 +29,14 @@ class Chosen:
     """In words, why there was no answer."""
 
 
-class _Pick(BaseModel):
+class _ReasonedPick(BaseModel):
+    # Asked for a bare number, a small model tends to take the first option.
+    reason: str
     option: int
 
 
-class _NamedPick(_Pick):
+class _NamedPick(BaseModel):
+    option: int
     name: str
 
 
@@ -54,7 +57,7 @@ async def choose_repair(model: Model, baseline: Reading, options: Sequence[Repai
         return Chosen(None, None, 0)
     head = [f"Before: {_sample(baseline.values, baseline.lines)}"]
     samples = [_sample(option.values, option.lines) for option in options]
-    return _chosen(await _ask(model, _Pick, "choose_repair.md", head, samples, seconds), len(options))
+    return _chosen(await _ask(model, _ReasonedPick, "choose_repair.md", head, samples, seconds), len(options))
 
 
 async def _ask(
@@ -71,7 +74,7 @@ async def _ask(
     )
 
 
-def _chosen(answer: Answer[_Pick] | Answer[_NamedPick], count: int) -> Chosen:
+def _chosen(answer: Answer[_ReasonedPick] | Answer[_NamedPick], count: int) -> Chosen:
     pick = answer.result
     if isinstance(pick, str):
         return Chosen(None, None, answer.cost, pick)

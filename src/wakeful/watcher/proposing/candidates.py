@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from heapq import nlargest
 
 from wakeful.fetch.responses import Response
-from wakeful.watcher.proposing.amounts import price_elements
-from wakeful.watcher.proposing.cards import card_groups, joined
 from wakeful.watcher.proposing.data_ideas import list_ideas, offer_ideas
-from wakeful.watcher.proposing.data_outline import data_of, linked_data
-from wakeful.watcher.proposing.outline import Outline
 from wakeful.watcher.proposing.page_ideas import (
     cards_idea,
     feed_ideas,
@@ -18,6 +14,10 @@ from wakeful.watcher.proposing.page_ideas import (
     table_ideas,
 )
 from wakeful.watcher.proposing.proposals import Candidate, Idea, candidates_from, preview, spec_for
+from wakeful.watcher.proposing.structure.amounts import price_elements
+from wakeful.watcher.proposing.structure.cards import card_groups, joined
+from wakeful.watcher.proposing.structure.data_outline import data_of, linked_data
+from wakeful.watcher.proposing.structure.outline import Outline
 from wakeful.watcher.proposing.wishes import fit, name_for, site_and_title
 from wakeful.watcher.reading.reader import read
 from wakeful.watcher.reading.readings import Form, Reading

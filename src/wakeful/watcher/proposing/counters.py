@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from wakeful.watcher.proposing.structure.amounts import has_price
+
 _LONGEST_LINE = 2000
 _ENOUGH_CONTEXT = 8
 _MOST_COUNTERS = 3
@@ -25,6 +27,8 @@ def counter_patterns(before: str, after: str) -> Iterator[list[str]]:
     if not 0 < len(places) <= _MOST_COUNTERS or not all(
         _has_digit(old[at]) and _has_digit(new[at]) for at in places
     ):
+        return
+    if any(has_price("".join(old[max(0, place - 3) : place + 3])) for place in places):
         return
     for both_sides in (False, True):
         patterns = [_pattern(old, new, place, both_sides=both_sides) for place in places]

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from wakeful.prose import clipped, counted, listed
-from wakeful.watcher.proposing.data_outline import collections, leaves
 from wakeful.watcher.proposing.proposals import Idea
-from wakeful.watcher.proposing.tables import field_name
+from wakeful.watcher.proposing.structure.data_outline import collections, leaves
+from wakeful.watcher.proposing.structure.tables import field_name
 from wakeful.watcher.reading.documents.json_paths import find
 from wakeful.watcher.reading.spec import Rows
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wakeful.errors import Invalid
-from wakeful.fetch.prices import read_price
 from wakeful.fetch.responses import Response
 from wakeful.watcher.proposing.counters import counter_patterns
-from wakeful.watcher.proposing.data_outline import data_of, leaves
-from wakeful.watcher.proposing.hooks import hook_words
-from wakeful.watcher.proposing.outline import Element, Outline, squashed
 from wakeful.watcher.proposing.proposals import revised, tried
-from wakeful.watcher.proposing.selectors import selector_for
+from wakeful.watcher.proposing.structure.amounts import has_price, is_price
+from wakeful.watcher.proposing.structure.data_outline import data_of, leaves
+from wakeful.watcher.proposing.structure.elements import Element, squashed
+from wakeful.watcher.proposing.structure.hooks import hook_words
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import selector_for
 from wakeful.watcher.reading.comparison import compare
 from wakeful.watcher.reading.edits import edits
 from wakeful.watcher.reading.patterns import erase
@@ -21,6 +22,7 @@ from wakeful.watcher.reading.spec import Spec
 
 _MOST_LINES = 100
 _MOST_IGNORES = 10
+_BESIDE_DIGITS = 20
 _MONEY = re.compile(r"price|cost|amount|fee|total", re.IGNORECASE)
 _ROTATING = frozenset(
     {"quote", "blockquote", "testimonial", "carousel", "slider", "rotator", "advert", "sponsor"}
@@ -66,11 +68,6 @@ def _is_kept(full: Reading, rest: Reading | None) -> bool:
     return rest is not None and rest.values == full.values and 2 * len(rest.text) >= len(full.text)
 
 
-def _has_price(text: str) -> bool:
-    price = read_price(f"is {text}")  # With a word before it, a bare number is no price.
-    return price is not None
-
-
 def _patterns(before: Reading, after: Reading, spec: Spec) -> tuple[list[str], list[list[str]]]:
     """Those for lines in which only numbers differ, and each side's lines that they do not explain."""
     found = edits(before.text, after.text, ordered=spec.ordered)
@@ -87,7 +84,7 @@ def _patterns(before: Reading, after: Reading, spec: Spec) -> tuple[list[str], l
                 patterns += own
                 explained.update(pair)
         for side, lines in zip(left, (edit.removed, edit.added), strict=True):
-            side += [line for line in lines if line not in explained]
+            side += [line for line in lines if line not in explained and not has_price(line)]
     return patterns, left
 
 
@@ -95,16 +92,13 @@ def _is_narrow(patterns: list[str], pair: tuple[str, str], steady: str) -> bool:
     rests = list(pair)
     for pattern in patterns:
         rests = [erase(pattern, rest) for rest in rests]
-    prices_stay = all(
-        read_price(f"is {line}") == read_price(f"is {rest}") for line, rest in zip(pair, rests, strict=True)
-    )
-    return rests[0] == rests[1] and prices_stay and all(erase(one, steady) == steady for one in patterns)
+    return rests[0] == rests[1] and all(erase(one, steady) == steady for one in patterns)
 
 
 def _restless_elements(pages: list[Outline], lines: list[list[str]]) -> Iterator[str]:
     sides = [_holders(page, own, others) for page, own, others in zip(pages, lines, lines[::-1], strict=True)]
     for page, elements in zip(pages, sides, strict=True):
-        for element in islice((one for one in elements if not _has_price(one.text)), _MOST_IGNORES):
+        for element in islice((one for one in elements if not _is_priced(one)), _MOST_IGNORES):
             selector = selector_for(page, [element])
             # On the other fetch it must find the like of it, or nothing.
             if selector and all(
@@ -114,7 +108,13 @@ def _restless_elements(pages: list[Outline], lines: list[list[str]]) -> Iterator
 
 
 def _only(found: list[Element], restless: list[Element]) -> bool:
-    return all(not one.size or (one in restless and not _has_price(one.text)) for one in found)
+    return all(not one.size or (one in restless and not _is_priced(one)) for one in found)
+
+
+def _is_priced(element: Element) -> bool:
+    """A price's digits are often in an element of their own, away from its sign."""
+    near = [one for one in islice(element.lineage(), 3) if one.size <= element.size + _BESIDE_DIGITS]
+    return has_price(element.text) or any(is_price(one.text) or "price" in hook_words(one) for one in near)
 
 
 def _holders(page: Outline, lines: list[str], others: list[str]) -> list[Element]:
@@ -156,5 +156,5 @@ def _holder(page: Outline, line: str, others: list[str]) -> Element | None:
 def _restless_paths(first: Response, second: Response) -> Iterator[str]:
     old, new = (dict(leaves(data_of(response))) for response in (first, second))
     for path in old:
-        if path in new and old[path] != new[path] and not _MONEY.search(path) and not _has_price(old[path]):
+        if path in new and old[path] != new[path] and not _MONEY.search(path) and not has_price(old[path]):
             yield re.sub(r"\[\d+\]", "[*]", path)

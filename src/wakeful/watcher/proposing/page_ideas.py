@@ -5,13 +5,14 @@ from itertools import islice
 
 from wakeful.fetch.urls import resolve_if_valid
 from wakeful.prose import clipped, counted
-from wakeful.watcher.proposing.amounts import is_price, is_recurring, likeliest_price, stock_element
-from wakeful.watcher.proposing.cards import Cards, each_selector, ignores_for_old_prices
-from wakeful.watcher.proposing.hooks import hook_words
-from wakeful.watcher.proposing.outline import HEADINGS, SHORT, Element, Outline, around
 from wakeful.watcher.proposing.proposals import Idea
-from wakeful.watcher.proposing.selectors import named_part, selector_for
-from wakeful.watcher.proposing.tables import field_name, table_around, table_rows
+from wakeful.watcher.proposing.structure.amounts import is_price, is_recurring, likeliest_price, stock_element
+from wakeful.watcher.proposing.structure.cards import Cards, each_selector, ignores_for_old_prices
+from wakeful.watcher.proposing.structure.elements import HEADINGS, SHORT, Element, around
+from wakeful.watcher.proposing.structure.hooks import hook_words
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import named_part, selector_for
+from wakeful.watcher.proposing.structure.tables import field_name, table_around, table_rows
 from wakeful.watcher.proposing.wishes import terms
 from wakeful.watcher.reading.spec import Rows
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from wakeful.fetch.responses import Response
 from wakeful.prose import clipped
-from wakeful.watcher.proposing.amounts import price_elements
-from wakeful.watcher.proposing.cards import card_groups, ignores_for_old_prices
-from wakeful.watcher.proposing.outline import SHORT, Element, Outline, around
 from wakeful.watcher.proposing.page_ideas import cards_idea, table_idea, value_name
 from wakeful.watcher.proposing.previews import harmless_document
 from wakeful.watcher.proposing.proposals import Candidate, Idea, candidates_from
-from wakeful.watcher.proposing.selectors import named_part, selector_for
-from wakeful.watcher.proposing.tables import table_around
+from wakeful.watcher.proposing.structure.amounts import price_elements
+from wakeful.watcher.proposing.structure.cards import card_groups, ignores_for_old_prices
+from wakeful.watcher.proposing.structure.elements import SHORT, Element, around
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import named_part, selector_for
+from wakeful.watcher.proposing.structure.tables import table_around
 from wakeful.watcher.proposing.wishes import name_for, site_and_title
 from wakeful.watcher.reading.documents.forms import kind_of
 from wakeful.watcher.reading.readings import Missing, Unreadable

@@ -8,9 +8,10 @@ from importlib.resources import files
 import nh3
 
 from wakeful.fetch.text import remove
-from wakeful.watcher.proposing.hooks import identifier
-from wakeful.watcher.proposing.outline import Element, Outline
-from wakeful.watcher.proposing.selectors import position_of
+from wakeful.watcher.proposing.structure.elements import Element
+from wakeful.watcher.proposing.structure.hooks import identifier
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import position_of
 
 _ROOM_FOR_SELECTORS = 2_000_000
 _LONGEST_SELECTOR = 1000

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from wakeful.errors import Invalid
 from wakeful.fetch.responses import Response
-from wakeful.watcher.proposing.likeness import Verdict, verdict
+from wakeful.watcher.proposing.lost.likeness import Verdict, verdict
+from wakeful.watcher.proposing.lost.rewrites import rewrites
 from wakeful.watcher.proposing.proposals import Repair, preview, revised, tried
-from wakeful.watcher.proposing.rewrites import rewrites
 from wakeful.watcher.reading.readings import Reading, Unreadable
 from wakeful.watcher.reading.spec import Rows, Spec
 

@@ -4,8 +4,8 @@ import re
 
 from wakeful.fetch.urls import host_of
 from wakeful.prose import clipped
-from wakeful.watcher.proposing.outline import Outline
 from wakeful.watcher.proposing.proposals import Idea, Kind
+from wakeful.watcher.proposing.structure.outline import Outline
 from wakeful.watcher.reading.lines import tidy
 
 _ADDRESS = re.compile(r"(?<!\S)\S*(?://|\w\.[a-z]{2})\S*")
@@ -24,7 +24,10 @@ _STANDING: dict[Kind, float] = {
 # fmt: on
 _PRICED: dict[Kind, float] = {"plans": 3, "products": 3, "product": 3, "offers": 3}
 _WISHES: list[tuple[re.Pattern[str], dict[Kind, float]]] = [
-    (re.compile(r"pric|cost|cheap|expensive|\bsale\b|discount|\bfees?\b|preis|prix|precio|tarif"), _PRICED),
+    (
+        re.compile(r"pric|cost|charg|cheap|expensive|\bsale\b|discount|\bfees?\b|preis|prix|precio|tarif"),
+        _PRICED,
+    ),
     (re.compile(r"\b(?:plans?|tiers?|subscriptions?)\b"), {"plans": 3}),
     (re.compile(r"stock|availab|sold out"), {"product": 4, "offers": 3.5, "products": 2}),
     (re.compile(r"\b(?:products|items|catalog(?:ue)?|range|listings)\b"), {"products": 3}),

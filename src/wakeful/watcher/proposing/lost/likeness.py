@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from wakeful.fetch.prices import read_price
-from wakeful.watcher.proposing.amounts import shape_of
-from wakeful.watcher.proposing.outline import SHORT
+from wakeful.watcher.proposing.structure.amounts import shape_of
+from wakeful.watcher.proposing.structure.elements import SHORT
 from wakeful.watcher.proposing.wishes import terms
 from wakeful.watcher.reading.comparison import resemblance, word_share
 from wakeful.watcher.reading.noise import gist
@@ -19,6 +19,7 @@ Table = dict[str, dict[str, str]]
 
 SAME = 1.0
 _FEW_WORDS = 6
+_ONE_VALUE = 60
 _MOST_COMPARED = 1000
 
 
@@ -29,6 +30,11 @@ def table_of(values: Mapping[str, str], name: str) -> Table:
             label, _, field = key[len(name) + 1 :].rpartition("].")
             table[label][field] = value
     return dict(table)
+
+
+def is_one_value(baseline: Reading) -> bool:
+    """Such a text may change altogether, so it is looked for as a value is."""
+    return len(baseline.lines) == 1 and len(baseline.text) <= _ONE_VALUE
 
 
 def likeness(old: str, new: str) -> float:
@@ -53,9 +59,10 @@ class Verdict:
 
 def verdict(baseline: Reading, reading: Reading, spec: Spec) -> Verdict:
     """Whether `reading` is of the part that `baseline` was of. The weakest of its parts decides."""
-    wording = _wording_kept(baseline, reading)
+    wording, count = _wording_kept(baseline, reading)
+    telling = wording if count >= _FEW_WORDS else None
     parts = [
-        _rows_verdict(table_of(baseline.values, name), table_of(reading.values, name), wording)
+        _rows_verdict(table_of(baseline.values, name), table_of(reading.values, name), telling)
         for name, wanted in spec.extract.items()
         if isinstance(wanted, Rows)
     ]
@@ -63,18 +70,18 @@ def verdict(baseline: Reading, reading: Reading, spec: Spec) -> Verdict:
     if singles:
         alike = [likeness(baseline.values[name], reading.values.get(name, "")) for name in singles]
         whole = all(name in reading.values for name in singles)
-        backed = bool(parts) or wording is None or wording >= 0.5
-        parts.append(Verdict(fmean(alike), whole and backed, backed or (wording or 0) >= 0.25))
+        backed = bool(parts) or wording >= 0.5
+        parts.append(Verdict(fmean(alike), whole and backed, backed or wording >= 0.25))
     share = resemblance(baseline, reading)
     if not parts:
-        parts = [
-            Verdict(share, wording is None or min(wording, share) >= 0.55, wording is None or share >= 0.3)
-        ]
+        trusted = is_one_value(baseline)
+        parts = [Verdict(share, trusted or min(wording, share) >= 0.55, trusted or share >= 0.3)]
     score = 0.8 * fmean(part.score for part in parts) + 0.2 * share
     return Verdict(score, all(part.sure for part in parts), all(part.plausible for part in parts))
 
 
 def _rows_verdict(old: Table, new: Table, wording: float | None) -> Verdict:
+    """`wording` is `None` if the baseline had too little of it to tell by."""
     pairs = [
         (value, new[key].get(field)) for key in old.keys() & new.keys() for field, value in old[key].items()
     ]
@@ -99,11 +106,11 @@ def _is_same(old: str, new: str) -> bool:
     return old == new or (price is not None and price == read_price(new))
 
 
-def _wording_kept(baseline: Reading, reading: Reading) -> float | None:
-    """The share of the baseline's words, but for its keys and values, that is left. `None` if it had few."""
+def _wording_kept(baseline: Reading, reading: Reading) -> tuple[float, int]:
+    """Of the baseline's words but for its keys and values, the share that is left, and how many they were."""
     watched = _terms([*baseline.values, *baseline.values.values()])
     words = _terms(baseline.lines) - watched
-    return len(words & _terms(reading.lines)) / len(words) if len(words) >= _FEW_WORDS else None
+    return len(words & _terms(reading.lines)) / len(words) if words else 1, len(words)
 
 
 def _terms(lines: list[str]) -> set[str]:

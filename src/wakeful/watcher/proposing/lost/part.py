@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from heapq import nlargest
 from itertools import accumulate, islice
 
-from wakeful.watcher.proposing.hooks import hook_words, lasting_hooks, words_in
-from wakeful.watcher.proposing.outline import Element, Outline, around, squashed
-from wakeful.watcher.proposing.selectors import lasting_selector, selector_for
+from wakeful.watcher.proposing.structure.elements import Element, around, squashed
+from wakeful.watcher.proposing.structure.hooks import hook_words, lasting_hooks, words_in
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import lasting_selector, selector_for
 from wakeful.watcher.reading.comparison import word_share
 from wakeful.watcher.reading.readings import Reading
 

@@ -1,42 +1,26 @@
 """Finds a snapshot's single values in a redesigned page, by what they said and what stood beside them."""
 
-from collections import defaultdict
-from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
-from wakeful.fetch.urls import resolve_if_valid
-from wakeful.watcher.proposing.amounts import current_text, is_price, is_struck, price_elements, says_stock
-from wakeful.watcher.proposing.hooks import hook_words, words_in
-from wakeful.watcher.proposing.likeness import SAME, likeness
-from wakeful.watcher.proposing.outline import Element, Outline, squashed
+from wakeful.watcher.proposing.lost.likeness import SAME, likeness
+from wakeful.watcher.proposing.structure.amounts import (
+    current_text,
+    is_price,
+    is_struck,
+    price_elements,
+    says_stock,
+)
+from wakeful.watcher.proposing.structure.elements import Element, Place, squashed
+from wakeful.watcher.proposing.structure.hooks import hook_words, words_in
+from wakeful.watcher.proposing.structure.outline import Outline
 from wakeful.watcher.reading.readings import Reading
 from wakeful.watcher.reading.selectors import target_of
 
-_NOT_DATA = frozenset({"class", "style", "id", "role", "type", "itemprop"})
 _CONTEXT = 10
 _MOST_OPTIONS = 3000
 _CLEAR_LEAD = 0.25
-
-
-class Place(NamedTuple):
-    element: Element
-    attribute: str | None = None
-
-    @staticmethod
-    def attributes_of(element: Element) -> list["Place"]:
-        names = (name for name in element.node.attributes if name not in _NOT_DATA)
-        return [Place(element, name) for name in names if target_of(f"@{name}").attribute == name]
-
-    def read(self, page: Outline) -> str:
-        if self.attribute is None:
-            return self.element.text
-        value = " ".join((self.element.node.attrs.get(self.attribute) or "").split())
-        return (resolve_if_valid(page.base, value) if self.attribute in ("href", "src") else None) or value
-
-    def selector(self, css: str) -> str:
-        return f"{css}@{self.attribute}" if self.attribute else css
 
 
 class FoundValue(NamedTuple):
@@ -46,13 +30,13 @@ class FoundValue(NamedTuple):
 
 def places_of(page: Outline, text: str, former: str) -> list[Place]:
     """Where the page has exactly this. Attributes count if the `former` selector read one."""
-    in_attributes = _attribute_index(page).get(text, []) if target_of(former).attribute else []
+    in_attributes = page.by_attribute.get(text, []) if target_of(former).attribute else []
     return in_attributes or [Place(one) for one in page.saying(text)]
 
 
 def worth(page: Outline, name: str, old: str, place: Place, former: str = "") -> float:
     """How likely it is, taken alone, that this is where the value is now."""
-    text = place.read(page)
+    text = place.read(page.base)
     if not text or (place.attribute is None and is_struck(place.element) and "old" not in name):
         return 0
     alike = likeness(old, text)
@@ -101,10 +85,7 @@ def find_value(page: Outline, name: str, old: str, former: str, baseline: Readin
 def _other_places(page: Outline, old: str, former: str) -> list[Place]:
     if attribute := target_of(former).attribute:
         return [
-            place
-            for places in _attribute_index(page).values()
-            for place in places
-            if place.attribute == attribute
+            place for places in page.by_attribute.values() for place in places if place.attribute == attribute
         ]
     if is_price(old):
         return [
@@ -116,12 +97,3 @@ def _other_places(page: Outline, old: str, former: str) -> list[Place]:
 
 def _overlap(one: Place, other: Place) -> bool:
     return one.element.holds(other.element) or other.element.holds(one.element)
-
-
-@lru_cache(maxsize=1)
-def _attribute_index(page: Outline) -> dict[str, list[Place]]:
-    index = defaultdict(list)
-    for element in page.elements:
-        for place in Place.attributes_of(element):
-            index[place.read(page)].append(place)
-    return index

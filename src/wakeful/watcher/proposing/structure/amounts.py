@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from wakeful.fetch.prices import read_price
-from wakeful.watcher.proposing.hooks import hook_words
-from wakeful.watcher.proposing.outline import Element, Outline, squashed
+from wakeful.watcher.proposing.structure.elements import Element, squashed
+from wakeful.watcher.proposing.structure.hooks import hook_words
+from wakeful.watcher.proposing.structure.outline import Outline
 
 _LONGEST = 60
 _MOST_WORDS = 8
@@ -37,6 +38,11 @@ def is_price(text: str) -> bool:
     if len(text) > _LONGEST or len(text.split()) > _MOST_WORDS or (price := read_price(text)) is None:
         return False
     return price.currency is not None or "kr" in text.lower()
+
+
+def has_price(text: str) -> bool:
+    # With a word before it, a bare number is not read as one.
+    return read_price(f"is {text}") is not None
 
 
 def is_recurring(text: str) -> bool:

@@ -5,23 +5,23 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from wakeful.fetch.responses import Response
-from wakeful.watcher.proposing.amounts import is_price
-from wakeful.watcher.proposing.cards import each_selector, ignores_for_old_prices
-from wakeful.watcher.proposing.data_outline import data_of, linked_data
-from wakeful.watcher.proposing.likeness import table_of
-from wakeful.watcher.proposing.lost_part import likeliest_parts, part_around, part_selector, renamed_ignore
-from wakeful.watcher.proposing.lost_paths import moved_part, moved_rows, moved_value
-from wakeful.watcher.proposing.lost_rows import FoundRows, find_rows
-from wakeful.watcher.proposing.lost_values import FoundValue, find_value
-from wakeful.watcher.proposing.outline import Element, Outline
-from wakeful.watcher.proposing.selectors import selector_for
+from wakeful.watcher.proposing.lost.likeness import is_one_value, table_of
+from wakeful.watcher.proposing.lost.part import likeliest_parts, part_around, part_selector, renamed_ignore
+from wakeful.watcher.proposing.lost.paths import moved_part, moved_rows, moved_value
+from wakeful.watcher.proposing.lost.rows import FoundRows, find_rows
+from wakeful.watcher.proposing.lost.values import FoundValue, find_value
+from wakeful.watcher.proposing.structure.amounts import is_price
+from wakeful.watcher.proposing.structure.cards import each_selector, ignores_for_old_prices
+from wakeful.watcher.proposing.structure.data_outline import data_of, linked_data
+from wakeful.watcher.proposing.structure.elements import SHORT, Element
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import SAMPLE, selector_for
 from wakeful.watcher.reading.documents.forms import kind_of, unzipped
 from wakeful.watcher.reading.readings import Reading
 from wakeful.watcher.reading.selectors import is_css, is_path, target_of
 from wakeful.watcher.reading.spec import Rows, Spec
 
 _MOST_REWRITES = 8
-_ONE_VALUE = 60
 
 
 class Rewrite(NamedTuple):
@@ -69,10 +69,11 @@ def _in_data(data: Any, name: str, wanted: str | Rows, baseline: Reading) -> lis
 
 
 def _for_text(page: Outline, spec: Spec, baseline: Reading) -> Iterator[Rewrite]:
-    parts = [(part, len(baseline.text) > _ONE_VALUE) for part in likeliest_parts(page, baseline)]
-    if len(baseline.lines) == 1 and len(baseline.text) <= _ONE_VALUE:
+    if is_one_value(baseline):
         found = find_value(page, "", baseline.lines[0], spec.select or "", baseline)
         parts = [(one.place.element, one.sure) for one in found]
+    else:
+        parts = [(part, True) for part in likeliest_parts(page, baseline)]
     for part, sure in parts:
         if selected := part_selector(page, part):
             yield Rewrite(selected[1], {}, _ignores(page, spec, part, baseline), sure)
@@ -87,7 +88,7 @@ def _for_values(page: Outline, spec: Spec, baseline: Reading) -> Iterator[Rewrit
                 name: _wanted(page, one, spec.extract[name], part)
                 for name, one in zip(spec.extract, found, strict=True)
             }
-            prices = [price for one in found for price in _values_of(page, one)]
+            prices = [price for one in found for price in _prices_of(page, one)]
             ignore = [*_ignores(page, spec, part, baseline), *ignores_for_old_prices(page, prices, part)]
             badges = [badge for one in found if isinstance(one, FoundRows) for badge in one.badges]
             ignore += filter(None, [selector_for(page, badges)] if badges else [])
@@ -151,16 +152,15 @@ def _wanted(page: Outline, found: _Found, former: str | Rows, part: Element) -> 
     return former.model_copy(update={"each": each or former.each, "fields": found.fields})
 
 
-def _values_of(page: Outline, found: _Found) -> list[Element]:
-    """The prices that it reads."""
+def _prices_of(page: Outline, found: _Found) -> list[Element]:
     if isinstance(found, _Ready):
         return []
     if isinstance(found, FoundValue):
         elements: list[Element | None] = [found.place.element]
     else:
         selectors = [one for one in found.fields.values() if is_css(one)]
-        elements = [page.first(one, row) for row in found.elements[:40] for one in selectors]
-    return [one for one in elements if one and one.size <= _ONE_VALUE and is_price(one.text)]
+        elements = [page.first(one, row) for row in found.elements[:SAMPLE] for one in selectors]
+    return [one for one in elements if one and one.size <= SHORT and is_price(one.text)]
 
 
 def _ignores(page: Outline, spec: Spec, part: Element, baseline: Reading) -> list[str]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from wakeful.watcher.proposing.hooks import generated_hooks, hooks, identifier, lasting_hooks
-from wakeful.watcher.proposing.outline import Element, Outline, squashed
+from wakeful.watcher.proposing.structure.elements import Element, squashed
+from wakeful.watcher.proposing.structure.hooks import generated_hooks, hooks, identifier, lasting_hooks
+from wakeful.watcher.proposing.structure.outline import Outline
 
 SAMPLE = 40
 """How many rows a field's selector is tried on."""

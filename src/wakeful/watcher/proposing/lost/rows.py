@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from heapq import nlargest
 from itertools import islice
 
-from wakeful.watcher.proposing.cards import with_lookalikes
-from wakeful.watcher.proposing.hooks import generated_hooks, hooks
-from wakeful.watcher.proposing.likeness import SAME, Table
-from wakeful.watcher.proposing.lost_values import Place, places_of, worth
-from wakeful.watcher.proposing.outline import SHORT, Element, Outline
-from wakeful.watcher.proposing.selectors import SAMPLE, best_field, field_for
+from wakeful.watcher.proposing.lost.likeness import SAME, Table
+from wakeful.watcher.proposing.lost.values import places_of, worth
+from wakeful.watcher.proposing.structure.cards import with_lookalikes
+from wakeful.watcher.proposing.structure.elements import SHORT, Element, Place
+from wakeful.watcher.proposing.structure.hooks import generated_hooks, hooks
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import SAMPLE, best_field, field_for
 from wakeful.watcher.reading.selectors import ITSELF, target_of
 from wakeful.watcher.reading.spec import Rows
 
@@ -35,12 +36,16 @@ def find_rows(page: Outline, rows: Rows, old: Table) -> Iterator[FoundRows]:
     """Each group of like elements that has the old keys. Some will be a menu or a list of questions."""
     key_selector = rows.fields[rows.key_field]
     places = islice(
-        ((key, place) for key in old for place in places_of(page, key, key_selector)), _MOST_PLACES
+        (
+            (key, place)
+            for key in old
+            for inner in places_of(page, key, key_selector)
+            for place in _with_wrappers(inner)
+        ),
+        _MOST_PLACES,
     )
-    groups = {
-        frozenset(group): group
-        for group in _groups(page, sorted(places, key=lambda one: one[1].element.index), old)
-    }
+    in_order = sorted(places, key=lambda one: one[1].element.index)
+    groups = {frozenset(group): group for group in _groups(page, in_order, old)}
 
     def promise(group: _Keyed) -> tuple[float, int]:
         sample = islice(group.items(), 5)
@@ -49,6 +54,12 @@ def find_rows(page: Outline, rows: Rows, old: Table) -> Iterator[FoundRows]:
     for group in nlargest(_MOST_GROUPS, groups.values(), key=promise):
         if found := _described(page, group, rows, old):
             yield found
+
+
+def _with_wrappers(place: Place) -> list[Place]:
+    """A key may be the whole of a link in one row, and be beside a link in the next."""
+    outer = [] if place.attribute else islice(place.element.lineage(), 1, 3)
+    return [place, *(Place(one) for one in outer if one.size == place.element.size)]
 
 
 def _groups(page: Outline, places: Sequence[tuple[str, Place]], old: Table) -> Iterator[_Keyed]:
@@ -64,7 +75,8 @@ def _groups(page: Outline, places: Sequence[tuple[str, Place]], old: Table) -> I
             siblings[row.parent][row] = one
         several = [group for group in siblings.values() if len(group) > 1]
         yield from several
-        if len(several) > 1:
+        keys = [key for group in several for key, _ in group.values()]
+        if len(several) > 1 and len(set(keys)) == len(keys):
             yield {row: one for group in several for row, one in group.items()}
     if len(old) <= 2:
         # With one row left there is no neighbour to show where it ends.

@@ -1,8 +1,6 @@
-"""A page's visible elements, each of which knows its text and what it holds without a walk of the tree."""
+"""A page as the reader sees it, indexed for the searches that proposing needs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -10,80 +8,15 @@ from selectolax.lexbor import LexborNode
 from wakeful.fetch.responses import Response
 from wakeful.fetch.text import BLOCKS
 from wakeful.fetch.urls import resolve_if_valid
+from wakeful.watcher.proposing.structure.elements import SHORT, Element, Place, squashed
 from wakeful.watcher.reading.lines import tidy
 from wakeful.watcher.reading.page import Page
 from wakeful.watcher.reading.spec import Spec
-
-SHORT = 200
-"""The most characters that a name or a value may have."""
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 _DEEPEST = 100
 _CROWD = 2000
 _LONGEST_TITLE = 500
 _APART = BLOCKS | {"td", "th"}
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-
-
-def squashed(text: str) -> str:
-    """Without white space, which markup adds and drops freely."""
-    return "".join((text if text.isascii() else tidy(text).translate(_LOWERED)).split())
-
-
-@dataclass(eq=False, slots=True, repr=False)
-class Element:
-    node: LexborNode
-    tag: str
-    parent: "Element | None"
-    position: int
-    """Among its parent's elements, hidden ones too, from 1."""
-    depth: int
-    index: int
-    """In the page's order."""
-    pieces: list[str]
-    """All the text of the page, of which its own is `first_piece` to `end_piece`."""
-    first_piece: int
-    start: int
-    """Where its text starts in the page's squashed text."""
-    end_piece: int = 0
-    end: int = 0
-    end_index: int = 0
-    children: list["Element"] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return " ".join("".join(self.pieces[self.first_piece : self.end_piece]).split())
-
-    @property
-    def size(self) -> int:
-        return self.end - self.start
-
-    @property
-    def classes(self) -> list[str]:
-        return (self.node.attrs.get("class") or "").split()
-
-    @property
-    def previous(self) -> "Element | None":
-        siblings = self.parent.children if self.parent else [self]
-        place = siblings.index(self)
-        return siblings[place - 1] if place else None
-
-    def holds(self, other: "Element") -> bool:
-        """An element holds itself."""
-        return self.index <= other.index < self.end_index
-
-    def lineage(self) -> Iterator["Element"]:
-        """Itself, its parent, and so on up to the body."""
-        element: Element | None = self
-        while element:
-            yield element
-            element = element.parent
-
-
-def around(elements: Sequence[Element]) -> Element:
-    """The smallest element that holds them all."""
-    first, last = (edge(elements, key=lambda one: one.index) for edge in (min, max))
-    return next(one for one in first.lineage() if one.holds(last))
 
 
 class Outline:
@@ -144,6 +77,15 @@ class Outline:
             for one in self.elements
             if 0 < one.size <= SHORT and all(child.size < one.size for child in one.children)
         ]
+
+    @cached_property
+    def by_attribute(self) -> dict[str, list[Place]]:
+        """The attributes that have each value."""
+        found = defaultdict(list)
+        for element in self.elements:
+            for place in Place.attributes_of(element):
+                found[place.read(self.base)].append(place)
+        return found
 
     @cached_property
     def _by_text(self) -> dict[str, list[Element]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wakeful.watcher.proposing.amounts import (
+from wakeful.watcher.proposing.structure.amounts import (
     is_price,
     is_struck,
     likeliest_price,
@@ -13,9 +13,10 @@ from wakeful.watcher.proposing.amounts import (
     stock_element,
     struck_in,
 )
-from wakeful.watcher.proposing.hooks import hook_words, hooks, lasting_hooks
-from wakeful.watcher.proposing.outline import HEADINGS, SHORT, Element, Outline
-from wakeful.watcher.proposing.selectors import SAMPLE, best_field, field_for, selector_for
+from wakeful.watcher.proposing.structure.elements import HEADINGS, SHORT, Element
+from wakeful.watcher.proposing.structure.hooks import hook_words, hooks, lasting_hooks
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import SAMPLE, best_field, field_for, selector_for
 from wakeful.watcher.reading.selectors import target_of
 
 _MOST_GROUPS = 200

@@ -3,8 +3,9 @@
 import re
 from itertools import islice
 
-from wakeful.watcher.proposing.outline import Element, Outline
-from wakeful.watcher.proposing.selectors import SAMPLE, field_for, position_of
+from wakeful.watcher.proposing.structure.elements import Element
+from wakeful.watcher.proposing.structure.outline import Outline
+from wakeful.watcher.proposing.structure.selectors import SAMPLE, field_for, position_of
 from wakeful.watcher.reading.spec import Rows
 
 _MOST_COLUMNS = 12

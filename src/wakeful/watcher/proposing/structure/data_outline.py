@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from wakeful.fetch.responses import Response
-from wakeful.watcher.proposing.outline import Outline
+from wakeful.watcher.proposing.structure.outline import Outline
 from wakeful.watcher.reading.documents.forms import unzipped
 from wakeful.watcher.reading.documents.json_data import parse
 from wakeful.watcher.reading.documents.json_lines import as_text

@@ -6,9 +6,9 @@ from heapq import nlargest
 from itertools import islice
 from typing import Any
 
-from wakeful.watcher.proposing.data_outline import branches, collections, leaves
-from wakeful.watcher.proposing.hooks import words_in
-from wakeful.watcher.proposing.likeness import SAME, Table, likeness
+from wakeful.watcher.proposing.lost.likeness import SAME, Table, likeness
+from wakeful.watcher.proposing.structure.data_outline import branches, collections, leaves
+from wakeful.watcher.proposing.structure.hooks import words_in
 from wakeful.watcher.reading.readings import Reading
 from wakeful.watcher.reading.spec import Rows
 

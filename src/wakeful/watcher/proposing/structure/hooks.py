@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from wakeful.watcher.proposing.outline import Element
+from wakeful.watcher.proposing.structure.elements import Element
 
 _LABELS = ("itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy")
 _TELLING_TAGS = frozenset(

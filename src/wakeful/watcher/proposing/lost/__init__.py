@@ -1,0 +1,1 @@
+"""Looks in a redesigned page for what the last snapshot had."""
