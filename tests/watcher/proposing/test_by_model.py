@@ -19,7 +19,7 @@ async def chosen(seconds=30):
 
 
 async def test_the_model_picks_and_names_from_fenced_options(model):
-    model.will(says(json.dumps({"option": 2, "name": " Rival\n wording\u0000"})))
+    model.will(says(json.dumps({"option": "B", "name": " Rival\n wording\u0000"})))
     assert await chosen() == Chosen(1, "Rival wording", pytest.approx(0.0035))
     given = model.requests[0].body["messages"][1]["content"]
     assert given.startswith("<data-")
@@ -27,8 +27,8 @@ async def test_the_model_picks_and_names_from_fenced_options(model):
     assert "plans[Lite].price = $300 / mo" in given
 
 
-@pytest.mark.parametrize("option", [0, -1, 3])
-async def test_a_number_that_is_no_option_is_none(model, option):
+@pytest.mark.parametrize("option", ["none", "F"])
+async def test_an_answer_that_is_no_option_is_none(model, option):
     model.will(says(json.dumps({"option": option, "name": "Rival"})))
     assert await chosen() == Chosen(None, None, pytest.approx(0.0035))
 
@@ -50,12 +50,12 @@ async def test_a_slow_model_is_given_up_on(model):
 
 
 async def test_a_repair_is_chosen_beside_the_baseline(model):
-    model.will(says('{"reason": "Both give opening days.", "option": 1}'))
+    model.will(says('{"option": "A"}'))
     options = [Repair(spec=BASE, told=[], lines=["Open daily"])]
     assert (
         await choose_repair(open_model(NAME), Reading("html", "Open on weekdays"), options, 30)
     ).index == 0
-    assert "Before: Open on weekdays\nOption 1: Open daily" in model.requests[0].text
+    assert "Before: Open on weekdays\nOption A: Open daily" in model.requests[0].text
 
 
 async def test_with_no_options_the_model_is_not_asked(model):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from itertools import islice
 from secrets import token_hex
+from typing import Literal
 
 from pydantic import BaseModel
 from pydantic_ai.models import Model
@@ -15,6 +16,9 @@ from wakeful.prose import clipped
 from wakeful.watcher.proposing.proposals import Candidate, Repair
 from wakeful.watcher.reading.readings import Reading
 
+# Letters, since a number may be counted from 0 or from 1.
+_Option = Literal["A", "B", "C", "D", "E", "F", "none"]
+_LETTERS = "ABCDEF"
 _ITEMS_SHOWN = 6
 _LONGEST_NAME = 60
 
@@ -29,14 +33,11 @@ class Chosen:
     """In words, why there was no answer."""
 
 
-class _ReasonedPick(BaseModel):
-    # Asked for a bare number, a small model tends to take the first option.
-    reason: str
-    option: int
+class _Pick(BaseModel):
+    option: _Option
 
 
-class _NamedPick(BaseModel):
-    option: int
+class _NamedPick(_Pick):
     name: str
 
 
@@ -57,31 +58,31 @@ async def choose_repair(model: Model, baseline: Reading, options: Sequence[Repai
         return Chosen(None, None, 0)
     head = [f"Before: {_sample(baseline.values, baseline.lines)}"]
     samples = [_sample(option.values, option.lines) for option in options]
-    return _chosen(await _ask(model, _ReasonedPick, "choose_repair.md", head, samples, seconds), len(options))
+    return _chosen(await _ask(model, _Pick, "choose_repair.md", head, samples, seconds), len(options))
 
 
 async def _ask(
     model: Model, shape: type[Output], prompt: str, head: list[str], options: list[str], seconds: float
 ) -> Answer[Output]:
-    numbered = [f"Option {number}: {option}" for number, option in enumerate(options, 1)]
+    lettered = [f"Option {letter}: {option}" for letter, option in zip(_LETTERS, options, strict=False)]
     return await ask(
         model,
         shape,
         noun="choice",
         instructions=(files("wakeful.watcher.proposing") / prompt).read_text(encoding="utf-8"),
-        message=fenced("\n".join([*head, *numbered]), token_hex(4)),
+        message=fenced("\n".join([*head, *lettered]), token_hex(4)),
         seconds=seconds,
     )
 
 
-def _chosen(answer: Answer[_ReasonedPick] | Answer[_NamedPick], count: int) -> Chosen:
+def _chosen(answer: Answer[_Pick] | Answer[_NamedPick], count: int) -> Chosen:
     pick = answer.result
     if isinstance(pick, str):
         return Chosen(None, None, answer.cost, pick)
-    if not 1 <= pick.option <= count:
+    if pick.option not in _LETTERS[:count]:
         return Chosen(None, None, answer.cost)
     name = _one_line(pick.name, _LONGEST_NAME) if isinstance(pick, _NamedPick) else ""
-    return Chosen(pick.option - 1, name or None, answer.cost)
+    return Chosen(_LETTERS.index(pick.option), name or None, answer.cost)
 
 
 def _sample(values: Mapping[str, str], lines: Iterable[str]) -> str:
