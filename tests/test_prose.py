@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from wakeful.prose import code_block, escaped, linked
+from wakeful.prose import code_block, escaped, escaped_with_code, linked
 from wakeful.web.pages.markdown import to_html
 
 MARKUP = st.lists(st.sampled_from([*"\\`*_[]()<>~|&#+=-!.:1a \n", "amp;", "http://a.example", "```"])).map(
@@ -18,6 +18,11 @@ def shown(markdown):
 @given(MARKUP.filter(str.strip))
 def test_escaped_text_shows_as_those_words_and_nothing_else(text):
     assert shown(escaped(text)) == (["p"], " ".join(text.split()) + "\n")
+
+
+@given(MARKUP, MARKUP)
+def test_text_with_quoted_code_has_no_other_markup(words, code):
+    assert set(shown(escaped_with_code(f"It {words} `{code}` {words}"))[0]) <= {"p", "code"}
 
 
 @given(MARKUP)

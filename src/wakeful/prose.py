@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 _MARKUP = re.compile(r"[\\`*\[\]<>~|]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=\d)[.)](?= )")
+_CODE = re.compile(r"(?<!`)(`[^`]+`)(?!`)")
 _LINKABLE = re.compile(r"https?://[^\s<>\\]+")
 
 
@@ -40,7 +41,17 @@ def nearest(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
 
 def escaped(text: str) -> str:
     """Someone else's text as one line of Markdown that shows exactly those words."""
-    return _MARKUP.sub(lambda match: "\\" + match[0], " ".join(text.split()))
+    return _escape(" ".join(text.split()))
+
+
+def escaped_with_code(text: str) -> str:
+    """As `escaped`, for our own sentences that quote a selector or a name between backticks."""
+    parts = _CODE.split(" ".join(text.split()))
+    return "".join(part if place % 2 else _escape(part) for place, part in enumerate(parts))
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(lambda match: "\\" + match[0], text)
 
 
 def linked(url: str, label: str | None = None) -> str:

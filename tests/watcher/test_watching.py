@@ -252,7 +252,7 @@ def test_words_and_an_address_give_a_spec_that_has_learned_the_noise(app, projec
 
 def test_the_model_chooses_among_the_candidates_and_names_the_watch(app, project, site, model):
     site.pages["/"] = pricing(Lite="$3", Pro="$9")
-    model.will(says('{"option": 2, "name": "All of Rival"}'))
+    model.will(says('{"option": "B", "name": "All of Rival"}'))
 
     proposal = app.post(f"{project.path}/watches/propose", 200, text="Watch Rival's prices", url=site.url)
 
@@ -300,3 +300,20 @@ def test_a_routine_that_names_a_watch_is_not_troubled_with_the_events_of_others(
     site.pages["/about"] = "Them"
 
     assert project.trace(changing.check()["event"]).keys() == {changing.get()["routineId"], hears_all.id}
+
+
+def test_a_repair_that_code_doubts_is_left_to_the_model_once_and_said_to_be_a_guess(
+    app, project, site, model
+):
+    site.pages["/"] = pricing(Lite="$3", Pro="$9")
+    watch = project.watch(site.url, PLANS)
+    watch.check()
+    cards = '<div class="box"><h2>Lite</h2><i>$700</i></div><div class="box"><h2>Pro</h2><i>$2,500</i></div>'
+    site.pages["/"] = page(f"<main><h1>Kayaks</h1><section>{cards}</section></main>")
+    model.will(says('{"option": "A"}'))
+
+    assert watch.results(3) == ["missing", "missing", "values"]
+
+    [notice] = project.chat()
+    assert "the model chose this" in notice["text"] and "`.box`" in notice["text"]
+    assert len(model.requests) == 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from textwrap import indent
 
-from wakeful.prose import clipped, code_block, counted, escaped, linked
+from wakeful.prose import clipped, code_block, counted, escaped, escaped_with_code, linked
 from wakeful.triggers.events import Event
 from wakeful.triggers.naming import value_name
 
@@ -43,8 +43,8 @@ def _short(text: str) -> str:
 
 
 def _broken(event: Event, name: str | None, remark: str) -> str:
-    fields = event.fields
-    return f"- **{linked(fields['url'], name)} can no longer be read.**{remark} {escaped(fields['reason'])}"
+    fields, reason = event.fields, escaped_with_code(event.fields["reason"])
+    return f"- **{linked(fields['url'], name)} can no longer be read.**{remark} {reason}"
 
 
 WATCH_REPORTS: Mapping[str, Callable[[Event, str | None, str], str]] = {

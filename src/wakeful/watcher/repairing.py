@@ -16,6 +16,8 @@ from wakeful.watcher.results import Failure
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
+_A_GUESS = "Code was not sure, and the model chose this. Check the values on the watch's page."
+
 
 @dataclass(frozen=True)
 class Mending:
@@ -54,4 +56,7 @@ class Mender:
         from wakeful.watcher.proposing.by_model import choose_repair
 
         chosen = await choose_repair(self.model, baseline, options, self.model_seconds)
-        return Mending(None if chosen.index is None else options[chosen.index], chosen.cost)
+        if chosen.index is None:
+            return Mending(None, chosen.cost)
+        guess = options[chosen.index]
+        return Mending(guess.model_copy(update={"told": [*guess.told, _A_GUESS]}), chosen.cost)

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from wakeful.chats.messages import post
-from wakeful.prose import escaped, linked
+from wakeful.prose import escaped_with_code, linked
 from wakeful.routines.inventory import watch_names
 from wakeful.routines.listeners import listening, rule_of
 from wakeful.store.tables import agents
@@ -13,13 +13,13 @@ from wakeful.triggers.match import match
 
 
 def tell_repaired(tx: Transaction, watch: Row, what: str) -> None:
-    text = f"{linked(watch.url)} has a new design, and the watch was repaired. {escaped(what)}"
+    text = f"{linked(watch.url)} has a new design, and the watch was repaired. {escaped_with_code(what)}"
     _tell(tx, watch, _chats(tx, watch), text)
 
 
 def tell_broken(tx: Transaction, watch: Row, event: Event, *, could_not_repair: bool) -> None:
     """A routine that waits for a change would otherwise just never run again."""
-    text = f"{linked(watch.url)} can no longer be read. {escaped(event.fields['reason'])}"
+    text = f"{linked(watch.url)} can no longer be read. {escaped_with_code(event.fields['reason'])}"
     chats = _chats(tx, watch)
     if could_not_repair:
         text += " The watch could not be repaired. Open it, and pick the part to watch again."
