@@ -18,11 +18,13 @@ from wakeful.web.services import Services
 
 API = "/api/v1"
 
+_Headers = list[tuple[bytes, bytes]]
+
 _OPEN = frozenset({"/health", "/sign-in", "/openapi.json", f"{API}/health", f"{API}/openapi.json"})
 _OPEN_FOLDERS = ("/sign-in/", "/static/")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _API_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store")]
 _PAGE_HEADERS = [
@@ -38,6 +40,12 @@ def session_cookie(addresses: Addresses) -> str:
     return f"wakeful-{urlsplit(addresses.local).port}"
 
 
+def _with_defaults(own: _Headers, defaults: _Headers) -> _Headers:
+    """The picker's preview has a policy of its own, and a browser would enforce ours as well."""
+    named = {name for name, _ in own}
+    return [*own, *(header for header in defaults if header[0] not in named)]
+
+
 class Gate:
     def __init__(self, app: ASGIApp, services: Services) -> None:
         self._app = app
@@ -49,7 +57,9 @@ class Gate:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *(_API_HEADERS if is_api else _PAGE_HEADERS)]
+                message["headers"] = _with_defaults(
+                    message["headers"], _API_HEADERS if is_api else _PAGE_HEADERS
+                )
             await send(message)
 
         answer: ASGIApp | Response = self._app

@@ -12,8 +12,11 @@ from wakeful.checks.registry import CHECKS
 from wakeful.prose import counted
 from wakeful.routines.reports import payload_text, tally
 from wakeful.triggers.events import Event, describe_event
-from wakeful.web.pages import words
-from wakeful.web.pages.markdown import to_html
+from wakeful.triggers.naming import value_name
+from wakeful.triggers.wording import capitalised, spoken
+from wakeful.web.pages import watch_words, words
+from wakeful.web.pages.charts import chart_of
+from wakeful.web.pages.markdown import diff_html, to_html
 from wakeful.web.problems import Problem
 
 
@@ -22,9 +25,14 @@ def _icon(name: str) -> str:
 
 
 @jinja2.pass_context
-def _time(context: jinja2.runtime.Context, instant: datetime, seconds: bool = False) -> Markup:
+def _moment(context: jinja2.runtime.Context, instant: datetime, seconds: bool = False) -> str:
     frame = context["frame"]
-    text = words.moment(instant, frame.zone, frame.now, seconds=seconds)
+    return words.moment(instant, frame.zone, frame.now, seconds=seconds)
+
+
+@jinja2.pass_context
+def _time(context: jinja2.runtime.Context, instant: datetime, seconds: bool = False) -> Markup:
+    text = _moment(context, instant, seconds)
     return Markup('<time datetime="{}">{}</time>').format(instant.isoformat(timespec="seconds"), text)
 
 
@@ -36,16 +44,24 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(icon=_icon, duration=words.duration, all_checks=CHECKS)
+_TEMPLATES.globals.update(icon=_icon, duration=words.duration, all_checks=CHECKS, results=watch_words.RESULTS)
 _TEMPLATES.filters.update(
+    bare_address=watch_words.bare_address,
+    chart=chart_of,
     counted=counted,
     described=lambda event, names: describe_event(Event.from_json(event), names),
+    diff=diff_html,
     dollars=words.dollars,
+    heading=lambda name: capitalised(spoken(name)),
+    interval=watch_words.interval,
     markdown=to_html,
+    moment=_moment,
     pretty=lambda value, length=1_000_000: payload_text(value, length),
+    tables=watch_words.tables_of,
     tally=tally,
     thousands="{:,}".format,
     time=_time,
+    value_name=lambda key: capitalised(value_name(key)),
     wall_clock=words.wall_clock,
     weekly=words.weekly,
     woken_by=words.woken_by,

@@ -1,12 +1,7 @@
-"""The screens. Each reads what it shows, and is then drawn on a thread that no hook or run is waiting for."""
+"""The screens of projects, agents, routines and runs."""
 
-import asyncio
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
-from urllib.parse import unquote
 
-from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from wakeful.chats.agents import Agent, get_agent, list_agents
@@ -15,7 +10,7 @@ from wakeful.chats.needs import get_need
 from wakeful.chats.replies import is_answering
 from wakeful.projects.projects import list_projects
 from wakeful.routines.hooks import list_deliveries, list_hooks
-from wakeful.routines.inventory import routine_names
+from wakeful.routines.inventory import names_in, routine_names
 from wakeful.routines.items import list_items
 from wakeful.routines.routines import get_routine, list_routines
 from wakeful.routines.runs import get_receipt, list_project_runs, list_runs
@@ -23,60 +18,22 @@ from wakeful.routines.traces import list_traced
 from wakeful.store.paging import Paging
 from wakeful.store.transactions import Reader
 from wakeful.triggers.catalog import KINDS, kind_named
-from wakeful.web.pages.frames import ALL, load_frame
+from wakeful.web.pages import watch_screens
+from wakeful.web.pages.frames import ALL
 from wakeful.web.pages.rendering import render
-from wakeful.web.services import Db, Services, services_of
+from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, in_frame
+from wakeful.web.services import Db
 
-router = APIRouter()
-
-
-@dataclass(frozen=True)
-class Visit:
-    services: Services
-    zone: str
-    paging: Paging
-    query: Mapping[str, str]
+router = ScreenRouter()
+router.include_router(watch_screens.router)
 
 
-_Drawing = Callable[[], Response]
-_Screen = Callable[[Reader, Visit, str], _Drawing]
+def _of_agent(db: Reader, visit: Visit, template: str, agent: Agent, **context: object) -> Drawing:
+    return in_frame(db, visit, template, agent.project_id, agent=agent, **context)
 
 
-def screen(path: str) -> Callable[[_Screen], _Screen]:
-    def register(read: _Screen) -> _Screen:
-        @router.get(path)
-        async def show(request: Request) -> Response:
-            paging = Paging.parse({"cursor": request.query_params.get("before")})
-            visit = Visit(
-                services_of(request), unquote(request.cookies.get("zone", "")), paging, request.query_params
-            )
-            drawing = await visit.services.db.read(read, visit, request.path_params.get("id", ""))
-            return await asyncio.to_thread(drawing)
-
-        return read
-
-    return register
-
-
-def _in_frame(db: Reader, visit: Visit, template: str, project_id: str, **context: object) -> _Drawing:
-    frame = load_frame(db, project_id, visit.zone)
-    return partial(
-        render,
-        template,
-        frame=frame,
-        screen=template,
-        has_model=bool(visit.services.model_name),
-        has_judge=bool(visit.services.asking.model),
-        **{"agent": None, **context},
-    )
-
-
-def _of_agent(db: Reader, visit: Visit, template: str, agent: Agent, **context: object) -> _Drawing:
-    return _in_frame(db, visit, template, agent.project_id, agent=agent, **context)
-
-
-@screen("/")
-def home(db: Reader, visit: Visit, _: str) -> _Drawing:
+@router.screen("/")
+def home(db: Reader, visit: Visit, _: str) -> Drawing:
     projects = list_projects(db, Paging(limit=1)).items
     if not projects:
         return partial(RedirectResponse, "/projects/new", 303)
@@ -86,39 +43,41 @@ def home(db: Reader, visit: Visit, _: str) -> _Drawing:
     )
 
 
-@screen("/projects/new")
-def new_project(db: Reader, visit: Visit, _: str) -> _Drawing:
+@router.screen("/projects/new")
+def new_project(db: Reader, visit: Visit, _: str) -> Drawing:
     return partial(render, "new_project", is_first=not list_projects(db, Paging(limit=1)).items)
 
 
-@screen("/projects/{id}")
-def project(db: Reader, visit: Visit, id: str) -> _Drawing:
+@router.screen("/projects/{id}")
+def project(db: Reader, visit: Visit, id: str) -> Drawing:
     runs = list_project_runs(db, id, visit.paging)
-    return _in_frame(db, visit, "project", id, runs=runs, routine_names=routine_names(db, id))
+    return in_frame(db, visit, "project", id, runs=runs, routine_names=routine_names(db, id))
 
 
-@screen("/projects/{id}/events")
-def events(db: Reader, visit: Visit, id: str) -> _Drawing:
+@router.screen("/projects/{id}/events")
+def events(db: Reader, visit: Visit, id: str) -> Drawing:
     kind = kind_named(visit.query["on"]).name if visit.query.get("on") else None
-    return _in_frame(
+    traced = list_traced(db, id, visit.paging, kind)
+    return in_frame(
         db,
         visit,
         "events",
         id,
-        events=list_traced(db, id, visit.paging, kind),
+        events=traced,
+        names=names_in(db, id, [one.event for one in traced.items]),
         kind=kind,
         kinds=KINDS,
         routine_names=routine_names(db, id),
     )
 
 
-@screen("/projects/{id}/agents/new")
-def new_agent(db: Reader, visit: Visit, id: str) -> _Drawing:
-    return _in_frame(db, visit, "new_agent", id)
+@router.screen("/projects/{id}/agents/new")
+def new_agent(db: Reader, visit: Visit, id: str) -> Drawing:
+    return in_frame(db, visit, "new_agent", id)
 
 
-@screen("/agents/{id}")
-def chat(db: Reader, visit: Visit, id: str) -> _Drawing:
+@router.screen("/agents/{id}")
+def chat(db: Reader, visit: Visit, id: str) -> Drawing:
     messages = list_messages(db, id, visit.paging)
     return _of_agent(
         db,
@@ -135,18 +94,18 @@ def chat(db: Reader, visit: Visit, id: str) -> _Drawing:
     )
 
 
-@screen("/agents/{id}/routines")
-def routines(db: Reader, visit: Visit, id: str) -> _Drawing:
+@router.screen("/agents/{id}/routines")
+def routines(db: Reader, visit: Visit, id: str) -> Drawing:
     return _of_agent(db, visit, "agent", get_agent(db, id), routines=list_routines(db, id, ALL).items[::-1])
 
 
-@screen("/agents/{id}/routines/new")
-def new_routine(db: Reader, visit: Visit, id: str) -> _Drawing:
+@router.screen("/agents/{id}/routines/new")
+def new_routine(db: Reader, visit: Visit, id: str) -> Drawing:
     return _of_agent(db, visit, "new_routine", get_agent(db, id))
 
 
-@screen("/routines/{id}")
-def routine(db: Reader, visit: Visit, id: str) -> _Drawing:
+@router.screen("/routines/{id}")
+def routine(db: Reader, visit: Visit, id: str) -> Drawing:
     found = get_routine(db, id)
     hooks = [
         (hook, visit.services.addresses.hook(hook.id), list_deliveries(db, hook.id, Paging(limit=10)).items)
@@ -159,13 +118,14 @@ def routine(db: Reader, visit: Visit, id: str) -> _Drawing:
         get_agent(db, found.agent_id),
         routine=found,
         hooks=hooks,
+        watched=watch_screens.watched_by(db, found),
         runs=list_runs(db, id, visit.paging),
     )
 
 
-@screen("/runs/{id}")
-def receipt(db: Reader, visit: Visit, id: str) -> _Drawing:
-    run = get_receipt(db, id)
+@router.screen("/runs/{id}")
+def receipt(db: Reader, visit: Visit, id: str) -> Drawing:
+    run, items = get_receipt(db, id), list_items(db, id, visit.paging)
     return _of_agent(
         db,
         visit,
@@ -173,8 +133,8 @@ def receipt(db: Reader, visit: Visit, id: str) -> _Drawing:
         get_agent(db, run.agent_id),
         run=run,
         routine=get_routine(db, run.routine_id),
-        items=list_items(db, id, visit.paging),
-        routine_names=routine_names(db, run.project_id),
+        items=items,
+        names=names_in(db, run.project_id, [item.event for item in items.items]),
     )
 
 

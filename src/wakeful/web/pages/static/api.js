@@ -6,6 +6,7 @@ export async function call(request, body) {
     throw new Error("Wakeful cannot be reached. Check that it is running, and try again.");
   });
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.message ?? answer?.detail ?? `The server answered ${response.status}.`);
-  return answer;
+  if (response.ok) return answer;
+  const message = answer?.message ?? answer?.detail ?? `The server answered ${response.status}.`;
+  throw Object.assign(new Error(message), { field: answer?.field });
 }

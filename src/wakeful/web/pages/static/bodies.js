@@ -8,6 +8,7 @@ export const bodies = {
     firstCheck: true,
   }),
   job: (fields) => ({ ...Object.fromEntries(fields), checks: fields.getAll("checks") }),
+  watch: (fields) => ({ name: fields.get("name").trim() || null, everyMinutes: Number(fields.get("everyMinutes")) }),
   trigger: (fields) => ({ event: trigger(fields), batchSeconds: Number(fields.get("batchSeconds")) }),
   schedule: (fields) => ({ schedule: schedule(fields), catchUp: fields.has("catchUp") }),
 };

@@ -2,13 +2,14 @@
 
 import { call } from "./api.js";
 import { bodies } from "./bodies.js";
+import { element } from "./elements.js";
 import { refresh } from "./live.js";
 
 export function sendForms() {
   document.addEventListener("submit", (event) => {
     if (!event.target.dataset.send) return;
     event.preventDefault();
-    submit(event.target);
+    attempt(event.target, () => submit(event.target));
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -18,26 +19,51 @@ export function sendForms() {
   });
 }
 
-async function submit(form) {
-  const { confirm: question, then, says } = form.dataset;
-  if (form.ariaBusy || (question && !confirm(question))) return;
+// For a form that takes more than one request.
+export function onSubmit(form, work) {
+  form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(form, () => work(new FormData(form)));
+  });
+}
+
+// The form is busy while the work runs, and says why if it fails.
+export async function attempt(form, work) {
+  if (form.ariaBusy) return;
   form.ariaBusy = "true";
   form.querySelector(".result")?.remove();
+  for (const input of form.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
   try {
-    const answer = await send(form);
-    if (then) return location.assign(then.replace("{id}", answer?.id));
-    if (answer?.secret) showSecret(answer);
-    if ("reset" in form.dataset) form.reset();
-    if (says) say(form, says, "status");
-    const editor = form.closest("details.edit");
-    editor?.removeAttribute("open");
-    editor?.querySelector("summary").focus();
-    await refresh();
+    await work();
   } catch (error) {
-    say(form, error.message, "alert");
+    refuse(form, error);
   } finally {
     form.ariaBusy = null;
   }
+}
+
+async function submit(form) {
+  const { confirm: question, then, says } = form.dataset;
+  if (question && !confirm(question)) return;
+  const answer = await send(form);
+  if (then) return location.assign(then.replace("{id}", answer?.id));
+  if (answer?.secret) showSecret(answer);
+  if ("reset" in form.dataset) form.reset();
+  if (says) say(form, says, "status");
+  const editor = form.closest("details.edit");
+  editor?.removeAttribute("open");
+  editor?.querySelector("summary").focus();
+  await refresh();
+}
+
+function refuse(form, { message, field }) {
+  const input = field && form.elements.namedItem(field);
+  const label = input?.labels?.[0];
+  const result = say(form, label ? message.replace(`${field}: `, "") : message, "alert");
+  if (!label) return;
+  input.ariaInvalid = "true";
+  // A field may be folded away, and its fault must still be seen.
+  if (!label.closest("details:not([open])")) label.after(result);
 }
 
 function send(form) {
@@ -46,9 +72,9 @@ function send(form) {
   return call(request, body ? JSON.parse(body) : (bodies[shape]?.(fields) ?? Object.fromEntries(fields)));
 }
 
-function say(form, text, role) {
+export function say(form, text, role) {
   form.querySelector(".reading.refused")?.replaceChildren();
-  form.append(Object.assign(document.createElement("p"), { className: "result", textContent: text, role }));
+  return form.appendChild(element("p", { className: "result", role }, text));
 }
 
 function showSecret({ url, secret }) {

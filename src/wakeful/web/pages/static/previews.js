@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { bodies } from "./bodies.js";
+import { element } from "./elements.js";
 
 const PAUSE = 250;
 const moment = new Intl.DateTimeFormat("en-GB", {
@@ -93,12 +94,6 @@ function told({ runs, eventIds, replayed, unsure, waiting, cost, latest, judgeFa
     element("ul", { className: "log small" }, ...latest.map(runLine)),
     ...(unsure && mayAsk ? [element("div", { className: "actions" }, ask)] : []),
   ];
-}
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
 }
 
 const when = (time) => moment.format(new Date(time)).replaceAll(",", "");
