@@ -98,7 +98,7 @@ async def _measure(sites: Sites, bands: dict[str, list[Page]], tools: dict[str, 
 def _report(title: str, pages: list[Page], costs: dict[str, list[float]]) -> None:
     print(f"\n{title}: {len(pages)} pages, {mean_kb(pages):.0f} KB on average")
     for name, spent in costs.items():
-        row = f"  {name.replace('==', ' '):28}{spread(spent, 1000 / len(pages)):28}"
+        row = f"  {name.replace('==', ' '):28}{spread(spent, 1000 / len(pages)):32}"
         if name in GOALS:
             ratios = [ours / theirs for ours, theirs in zip(costs[SCHEDULED], spent, strict=True)]
             row += f"scheduled ÷ this: {spread(ratios, 1, digits=3)}, goal {GOALS[name]:.3f}"

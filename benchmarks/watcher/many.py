@@ -20,7 +20,7 @@ WAVES = {"baseline": 0, "content": 1, "unchanged": 1}
 
 async def many(folder: Folder, watches: int, hosts: int) -> None:
     pages, ids = folder.sample(200, 10, 1000), []
-    with hosting(hosts) as sites:
+    with hosting(hosts, keep_alive=True) as sites:
         async with watching(sites) as ours:
 
             async def add(number: int) -> None:
@@ -29,7 +29,7 @@ async def many(folder: Folder, watches: int, hosts: int) -> None:
 
             await flood(watches, add, senders=8)
             watched = [pages[number // hosts % len(pages)] for number in range(watches)]
-            print(f"{watches:,} watches on {hosts} hosts, of pages of {mean_kb(watched):.0f} KB on average")
+            print(f"{watches:,} watches on {hosts} hosts, {mean_kb(watched):.0f} KB on average", flush=True)
             for result, edition in WAVES.items():
                 sites.publish(pages, edition)
                 await _wave(ours, ids, result)
