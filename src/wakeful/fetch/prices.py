@@ -87,6 +87,11 @@ def read_price(text: str) -> Price | None:
     return next((found.price for found in _prices(_plain(text))), None)
 
 
+def currency_amounts(text: str) -> list[Decimal]:
+    """Every amount in `text` that has a currency."""
+    return [found.price.amount for line in text.split("\n") for found in _prices(_plain(line)) if found.sign]
+
+
 def respell_prices(text: str) -> str:
     """`text` with one spelling for each amount that has a currency. It is for comparing, not for showing."""
     if not _DIGIT.search(text):
