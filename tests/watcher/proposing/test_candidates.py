@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import pytest
 
@@ -160,3 +161,15 @@ def test_json_gives_its_named_items():
 def test_text_is_watched_whole():
     [found] = propose(answer("Open on weekdays.", "text/plain"), BASE, "")
     assert (found.lines, found.name) == (["Open on weekdays."], "Rival")
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:40259", "localhost:8000", "localhost", "[::1]:8000"])
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [("Rival pricing", "Rival pricing"), ("Plans | Rival", "Rival pricing"), ("", "Pricing")],
+)
+def test_an_address_is_no_site_name(host, title, name):
+    response = replace(page(LAYOUTS["semantic"](), title=title), url=f"http://{host}/pricing")
+    names = [one.name for one in propose(response, BASE, "")]
+    assert names[0] == name
+    assert all(one and host not in one for one in names)

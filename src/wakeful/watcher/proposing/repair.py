@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from wakeful.errors import Invalid
 from wakeful.fetch.responses import Response
 from wakeful.watcher.proposing.lost.likeness import Verdict, verdict
+from wakeful.watcher.proposing.lost.omissions import omits
 from wakeful.watcher.proposing.lost.rewrites import rewrites
 from wakeful.watcher.proposing.proposals import Repair, preview, revised, tried
 from wakeful.watcher.reading.readings import Reading, Unreadable
@@ -42,7 +43,11 @@ def _trials(response: Response, spec: Spec, baseline: Reading) -> list[_Trial]:
         for rewrite in rewrites(response, spec, baseline):
             new = revised(spec, select=rewrite.select, extract=rewrite.extract, ignore=rewrite.ignore)
             reading = tried(response, new) if new.to_json() != spec.to_json() else None
-            if reading and (found := verdict(baseline, reading, new)).plausible:
+            if (
+                reading
+                and (found := verdict(baseline, reading, new)).plausible
+                and not omits(baseline, reading)
+            ):
                 repair = Repair(spec=new, told=_told(spec, new), **preview(reading))
                 trials.append(_Trial(repair, found, found.sure and rewrite.sure))
     except (Unreadable, Invalid):

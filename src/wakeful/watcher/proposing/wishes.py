@@ -1,8 +1,8 @@
 """What a person's words ask for, and what to call the watch."""
 
 import re
+from urllib.parse import urlsplit
 
-from wakeful.fetch.urls import host_of
 from wakeful.prose import clipped
 from wakeful.watcher.proposing.proposals import Idea, Kind
 from wakeful.watcher.proposing.structure.outline import Outline
@@ -59,25 +59,32 @@ def fit(idea: Idea, words: str) -> float:
 
 
 def site_and_title(page: Outline | None, url: str, words: str) -> tuple[str, str]:
-    """Whose page it is, and the rest of its title."""
-    labels = host_of(url).partition(":")[0].removeprefix("www.").split(".")
-    # In `shop.rival.co.uk` it is the last label that is no suffix.
-    label = next((one for one in reversed(labels[:-1]) if len(one) > 3), labels[0])
+    """Whose page it is, if anything says so, and the rest of its title."""
+    label = _name_in_host(url)
     title, declared = (page.title, _declared_site(page)) if page else ("", "")
     parts = [part for part in _TITLE_BREAK.split(title) if part]
     in_host = (part for part in parts if re.sub(r"\W", "", part).lower() == label.replace("-", ""))
     owner = _OWNER.search(_LEADING_VERB.sub("", words[:_LONGEST_WORDS]))
-    from_host = label.capitalize() if label[:1].isalpha() else host_of(url)
-    from_page = declared or next(in_host, parts[-1] if len(parts) > 1 else from_host)
+    from_page = declared or next(in_host, parts[-1] if len(parts) > 1 else label.capitalize())
     site = owner[1] if owner else from_page
     return site, next((part for part in parts if part not in (site, from_page)), "")
 
 
 def name_for(idea: Idea, site: str, title: str) -> str:
     if topic := _TOPICS.get(idea.kind):
-        return f"{clipped(site, 40)} {topic}"
+        return f"{clipped(site, 40)} {topic}" if site else clipped(title, 80) or topic.capitalize()
     topic = idea.about if idea.kind == "section" else title
-    return clipped(topic if site in topic else f"{site}: {topic}" if topic else site, 80)
+    return clipped(topic if site in topic else f"{site}: {topic}" if topic else site, 80) or idea.label
+
+
+def _name_in_host(url: str) -> str:
+    """Empty for an IP address or `localhost`, which name no site."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    labels = host.removeprefix("www.").split(".")
+    if host == "localhost" or ":" in host or labels[-1].isdigit():
+        return ""
+    # In `shop.rival.co.uk` it is the last label that is no suffix.
+    return next((one for one in reversed(labels[:-1]) if len(one) > 3), labels[0])
 
 
 def _declared_site(page: Outline) -> str:

@@ -1,5 +1,6 @@
 """Whether what a page says now is what a snapshot had, perhaps changed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from wakeful.fetch.prices import read_price
 from wakeful.watcher.proposing.structure.amounts import shape_of
 from wakeful.watcher.proposing.structure.elements import SHORT
 from wakeful.watcher.proposing.wishes import terms
-from wakeful.watcher.reading.comparison import resemblance, word_share
+from wakeful.watcher.reading.comparison import word_share
 from wakeful.watcher.reading.noise import gist
 from wakeful.watcher.reading.readings import Reading
 from wakeful.watcher.reading.spec import Rows, Spec
@@ -21,6 +22,7 @@ SAME = 1.0
 _FEW_WORDS = 6
 _ONE_VALUE = 60
 _MOST_COMPARED = 1000
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def table_of(values: Mapping[str, str], name: str) -> Table:
@@ -49,6 +51,15 @@ def likeness(old: str, new: str) -> float:
     return 0.7 if shape_of(old) == shape_of(new) else 0 if was else word_share(old, new) * 0.6
 
 
+def numbers_alike(text: str) -> str:
+    return _NUMBER.sub("0", text)
+
+
+def text_likeness(old: str, new: str) -> float:
+    """From 0 to 1. Numbers are what a watch expects to change, so another one counts nearly as the same."""
+    return 0.8 * word_share(numbers_alike(old), numbers_alike(new)) + 0.2 * word_share(old, new)
+
+
 @dataclass(frozen=True)
 class Verdict:
     score: float
@@ -72,10 +83,12 @@ def verdict(baseline: Reading, reading: Reading, spec: Spec) -> Verdict:
         whole = all(name in reading.values for name in singles)
         backed = bool(parts) or wording >= 0.5
         parts.append(Verdict(fmean(alike), whole and backed, backed or wording >= 0.25))
-    share = resemblance(baseline, reading)
+    share = text_likeness(baseline.text, reading.text)
     if not parts:
         trusted = is_one_value(baseline)
-        parts = [Verdict(share, trusted or min(wording, share) >= 0.55, trusted or share >= 0.3)]
+        parts = [
+            Verdict(share, trusted or min(wording, share) >= 0.55, trusted or (wording > 0 and share >= 0.3))
+        ]
     score = 0.8 * fmean(part.score for part in parts) + 0.2 * share
     return Verdict(score, all(part.sure for part in parts), all(part.plausible for part in parts))
 

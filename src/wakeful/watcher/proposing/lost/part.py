@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from heapq import nlargest
 from itertools import accumulate, islice
 
+from wakeful.watcher.proposing.lost.likeness import numbers_alike, text_likeness
 from wakeful.watcher.proposing.structure.elements import Element, around, squashed
 from wakeful.watcher.proposing.structure.hooks import hook_words, lasting_hooks, words_in
 from wakeful.watcher.proposing.structure.outline import Outline
 from wakeful.watcher.proposing.structure.selectors import lasting_selector, selector_for
-from wakeful.watcher.reading.comparison import word_share
 from wakeful.watcher.reading.readings import Reading
 
 _SHORTLIST = 12
+_MOST_LINES = 200
 _WORD = re.compile(r"\w+")
 
 
 def likeliest_parts(page: Outline, baseline: Reading) -> list[Element]:
     """Best first, and none inside another."""
-    old = _WORD.findall(baseline.text.lower())
+    old = _WORD.findall(numbers_alike(baseline.text.lower()))
     known = set(old)
-    words = [_WORD.findall(piece.lower()) for piece in page.pieces]
+    words = [_WORD.findall(numbers_alike(piece.lower())) for piece in page.pieces]
     totals = [0, *accumulate(map(len, words))]
     hits = [0, *accumulate(sum(word in known for word in piece) for piece in words)]
 
@@ -33,10 +34,24 @@ def likeliest_parts(page: Outline, baseline: Reading) -> list[Element]:
     )
     shortlist = nlargest(_SHORTLIST, innermost, key=estimate)
     parts: list[Element] = []
-    for part in sorted(shortlist, key=lambda one: -word_share(baseline.text, one.text)):
+    for part in sorted(shortlist, key=lambda one: -text_likeness(baseline.text, one.text)):
         if not any(part.holds(other) or other.holds(part) for other in parts):
             parts.append(part)
-    return parts[:3]
+    return list(dict.fromkeys(_with_its_like(page, part, baseline) for part in parts[:3]))
+
+
+def _with_its_like(page: Outline, part: Element, baseline: Reading) -> Element:
+    """When cards gain text, one alone reads more like the baseline than all of them do."""
+    own = page.squashed[part.start : part.end]
+    lost = [line for line in baseline.lines[:_MOST_LINES] if squashed(line) not in own]
+    holders = {outer for line in lost for one in page.saying(line)[:_SHORTLIST] for outer in one.lineage()}
+    for card in islice(part.lineage(), 3):
+        siblings = (one for one in holders if one.parent is card.parent and one is not card)
+        if card.parent and any(
+            (one.tag, one.classes[:1]) == (card.tag, card.classes[:1]) for one in siblings
+        ):
+            return card.parent
+    return part
 
 
 def part_around(elements: Sequence[Element], baseline: Reading) -> Element:
@@ -48,7 +63,7 @@ def part_around(elements: Sequence[Element], baseline: Reading) -> Element:
         if one.size <= inner.size + 2 * len(baseline.text)
     }
     return max(
-        islice(reversed(by_size.values()), _SHORTLIST), key=lambda one: word_share(baseline.text, one.text)
+        islice(reversed(by_size.values()), _SHORTLIST), key=lambda one: text_likeness(baseline.text, one.text)
     )
 
 

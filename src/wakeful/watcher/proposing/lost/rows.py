@@ -52,8 +52,24 @@ def find_rows(page: Outline, rows: Rows, old: Table) -> Iterator[FoundRows]:
         return sum(_holds_values(page, row, old[key]) for row, (key, _) in sample), len(group)
 
     for group in nlargest(_MOST_GROUPS, groups.values(), key=promise):
-        if found := _described(page, group, rows, old):
+        found = _described(page, group, rows, old)
+        if found and not _leaves_a_row_out(page, found.elements, group, in_order, old):
             yield found
+
+
+def _leaves_a_row_out(
+    page: Outline, rows: list[Element], group: _Keyed, places: Sequence[tuple[str, Place]], old: Table
+) -> bool:
+    """Such as a featured plan, which has its key and its value in a box of its own."""
+    keys, inside = {key for key, _ in group.values()}, set(rows)
+    above = {outer for row in rows for outer in row.lineage()}
+    strays = (one for one in places if one[0] not in keys and inside.isdisjoint(one[1].element.lineage()))
+    return any(
+        _holds_values(page, box, old[key])
+        for key, place in islice(strays, SAMPLE)
+        for box in islice(place.element.lineage(), 4)
+        if box not in above
+    )
 
 
 def _with_wrappers(place: Place) -> list[Place]:

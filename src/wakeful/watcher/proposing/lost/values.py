@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from wakeful.watcher.proposing.lost.likeness import SAME, likeness
+from wakeful.watcher.proposing.page_ideas import heading_over
 from wakeful.watcher.proposing.structure.amounts import (
     current_text,
     is_price,
@@ -74,9 +75,10 @@ def find_value(page: Outline, name: str, old: str, former: str, baseline: Readin
         leads = not rivals or scores[place] - scores[rivals[0]] >= _CLEAR_LEAD
         if place in exact:
             return leads or (rivals[0] in exact and len(old) > _CONTEXT)
-        alone = (
-            not rivals and baseline.title == page.title and (scores[place] >= 0.8 or bool(before or after))
-        )
+        # Under a heading that is new, the one price that is left may be another product's.
+        at_home = heading_over(page, place.element) in baseline.text
+        fits = at_home if before or after else scores[place] >= 0.8
+        alone = not rivals and baseline.title == page.title and fits
         return leads and (neighbours(place.element) > 0 or alone)
 
     return [FoundValue(one, one == best[0] and is_sure(one)) for one in [*best[:1], *rivals[:2]]]

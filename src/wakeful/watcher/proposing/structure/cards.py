@@ -14,7 +14,7 @@ from wakeful.watcher.proposing.structure.amounts import (
     struck_in,
 )
 from wakeful.watcher.proposing.structure.elements import HEADINGS, SHORT, Element
-from wakeful.watcher.proposing.structure.hooks import hook_words, hooks, lasting_hooks
+from wakeful.watcher.proposing.structure.hooks import hook_words, hooks, lasting_hooks, words_in
 from wakeful.watcher.proposing.structure.outline import Outline
 from wakeful.watcher.proposing.structure.selectors import SAMPLE, best_field, field_for, selector_for
 from wakeful.watcher.reading.selectors import target_of
@@ -75,7 +75,16 @@ def with_lookalikes(page: Outline, cards: Sequence[Element], name: str) -> list[
     grid = parents[0].parent
     if grid and parents[-1].parent is grid and all(map(is_grid_row, grid.children)):
         parents = grid.children
-    return [one for parent in parents for one in parent.children if one in known or is_alike(one)]
+    found = [one for parent in parents for one in parent.children if one in known or is_alike(one)]
+    return found[1:] if found[0] not in known and _is_header(page, found[0], cards[0]) else found
+
+
+def _is_header(page: Outline, first: Element, card: Element) -> bool:
+    """A table's header may be built just as its rows are, but it has no figure where they have one."""
+    tabular = first.tag == "tr" or any(words_in(cell.text) == {"price"} for cell in first.children)
+    if not tabular or any(map(str.isdigit, first.text)) or not any(map(str.isdigit, card.text)):
+        return False
+    return not any(map(first.holds, prices_in_words(page, page.inside(card))))
 
 
 def each_selector(

@@ -127,6 +127,11 @@ def _by_marks(targets: Sequence[Element], scope: Element) -> Iterator[str]:
     yield from (f"{hook} > {tag}" for hook in _shared(parents, hooks))
     classes = [hook for hook in own if hook.startswith(".")]
     yield tag + "".join(classes[:3])
+    if len(targets) > 1 or tag == "tr":
+        # All but a header or a footnote, which has other cells, fewer of them, or only comes first.
+        cells = _shared(targets, lambda one: [identifier(child.tag) for child in one.children[-1:]])
+        yield from (f"{tag}:has(> {way})" for cell in cells for way in (cell, f"* + {cell}"))
+        yield from (f"{hook} + {hook}" for hook in own[:3])
 
 
 def _lasting_options(targets: Sequence[Element], scope: Element) -> Iterator[str]:
