@@ -10,7 +10,7 @@ import pytest
 import trustme
 
 from tests import sites
-from tests.sites import Reply, redirect
+from tests.sites import Reply, in_turn, redirect
 from tests.watcher.shops import prose
 from wakeful.fetch import network
 from wakeful.watcher import watcher
@@ -168,6 +168,7 @@ def test_a_site_that_refuses_the_browser_too_breaks_the_watch_once(app, project,
     [
         ("/page/", prose("Open on weekdays, from nine."), "unchanged"),
         ("/hours", prose("Open on weekdays, from ten."), "content"),
+        ("/mallet", prose("Open on weekdays, from ten.").replace("Harbour Tools", "Mallet"), "moved"),
         ("/careers", sites.page("Join our growing team of riggers"), "moved"),
         ("/login?next=/page", Reply("Sign in", 401), "moved"),
         ("/private/area", "Forbidden to robots", "moved"),
@@ -194,11 +195,18 @@ def test_a_redirect_counts_as_moved_only_if_it_leads_to_another_page(
             Reply(gzip.compress(b" " * 50_000_000), headers={"Content-Encoding": "gzip"}),
             "larger than the limit",
         ),
+        (
+            Reply(
+                gzip.compress(prose(*map(str, range(999))).encode())[:900],
+                headers={"Content-Encoding": "gzip"},
+            ),
+            "cut short",
+        ),
         (redirect("/"), "loop"),
         (lambda _: None, "closed the connection"),
         (Reply(b"\x89PNG\r\n\x1a\n\x00\x00", type="image/png"), "image"),
     ],
-    ids=["bomb", "loop", "hang-up", "image"],
+    ids=["bomb", "half", "loop", "hang-up", "image"],
 )
 def test_a_bad_answer_gives_its_cause_and_leaves_the_baseline(app, project, site, answer, cause):
     watch = project.watch(site.url)
@@ -258,3 +266,48 @@ def test_a_bad_watch_is_refused_when_it_is_saved(app, project, site, fields, fie
     problem = app.post(f"{project.path}/watches", 422, **body)
 
     assert problem["field"] == field and words in problem["detail"]
+
+
+def test_a_page_may_move_up_and_an_address_may_lead_to_each_new_edition(app, project, site):
+    site.pages |= {
+        "/shop/plans": prose("Cheap"),
+        "/latest": redirect("/v1.9"),
+        "/v1.9": "Adzes",
+        "/v2.0": "Saws",
+    }
+    plans, latest = project.watch(site.at("/shop/plans")), project.watch(site.at("/latest"))
+    assert plans.results(1) + latest.results(1) == ["baseline", "baseline"]
+
+    site.pages |= {"/shop/plans": redirect("/shop"), "/shop": prose("Cheap"), "/latest": redirect("/v2.0")}
+
+    assert plans.results(1) + latest.results(1) == ["unchanged", "content"]
+    assert project.watch(site.at("/shop/plans"), {"select": "main"}).results(1) == ["moved"]
+
+
+def test_a_cookie_that_a_redirect_sets_is_sent_back_once_and_not_kept(app, project, site):
+    greeting = Reply(status=302, headers={"Location": "/", "Set-Cookie": "seen=1"})
+    site.pages["/"] = lambda request: prose("Open") if request.headers["Cookie"] == "seen=1" else greeting
+
+    assert project.watch(site.url).results(2) == ["baseline", "unchanged"]
+    assert site.paths.count("/") == 4
+
+
+def test_a_week_of_retry_after_silences_neither_the_watch_nor_its_neighbours(app, project, site):
+    site.pages["/down"] = Reply(status=503, headers={"Retry-After": "604800"})
+    project.watch(site.at("/down"), paused=False)
+    app.later()
+    neighbour = app.project().watch(site.at("/about"), paused=False)
+
+    app.later(hours=6)
+    assert neighbour.get()["result"] == "baseline"
+    app.later(hours=18)
+    assert len(project.events("external.broken")) == 1
+
+
+def test_an_error_page_with_status_200_does_not_become_the_baseline(app, project, site):
+    good = prose("We make adzes, mallets and caulking irons for boat builders.", "Open on weekdays.")
+    site.pages["/"] = in_turn(
+        good, sites.page("<h1>Page not found</h1>"), sites.page("Down for maintenance"), good
+    )
+
+    assert project.watch(site.url).results(4) == ["baseline", "gone", "error", "unchanged"]

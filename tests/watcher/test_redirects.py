@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakeful.watcher.redirects import is_a_way_out, is_same_page
+from wakeful.watcher.redirects import is_a_section_above, is_a_way_out, is_same_page
 
 
 def whole(address):
@@ -37,9 +37,6 @@ def test_another_way_to_write_an_address_is_the_same_page(asked, landed):
         ("/pricing", "/en/home"),
         ("/pricing", "https://buyer.example/"),
         ("/?p=12", "/"),
-        ("/tools/adze", "/tools/"),
-        ("/en/tools/adze", "/de/tools"),
-        ("/product.php?id=7", "/product.php"),
         ("/pricing", "/users/sign_in?next=/pricing"),
         ("/pricing", "/wp-login.php"),
         ("/", "/login"),
@@ -49,7 +46,7 @@ def test_another_way_to_write_an_address_is_the_same_page(asked, landed):
         ("/pricing", "/errors/page-not-found"),
     ],
 )
-def test_home_a_parent_a_login_and_an_error_page_are_ways_out(asked, landed):
+def test_home_a_login_and_an_error_page_are_ways_out(asked, landed):
     assert is_a_way_out(whole(asked), whole(landed))
     assert not is_same_page(whole(asked), whole(landed))
 
@@ -72,6 +69,15 @@ def test_home_a_parent_a_login_and_an_error_page_are_ways_out(asked, landed):
 def test_a_page_that_may_only_have_moved_is_neither(asked, landed):
     assert not is_same_page(whole(asked), whole(landed))
     assert not is_a_way_out(whole(asked), whole(landed))
+
+
+@pytest.mark.parametrize(
+    ("asked", "landed"),
+    [("/tools/adze", "/tools/"), ("/en/tools/adze", "/de/tools"), ("/product.php?id=7", "/product.php")],
+)
+def test_a_parent_is_a_section_above(asked, landed):
+    assert is_a_section_above(whole(asked), whole(landed))
+    assert not is_a_section_above(whole(landed), whole(asked))
 
 
 @given(st.lists(st.sampled_from(["/", "en", "login", "index", ".html", "?", "p=1", "&", "%", "#", "404"])))

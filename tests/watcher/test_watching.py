@@ -198,6 +198,16 @@ def test_confirm_reports_only_what_a_second_fetch_also_shows(app, project, site)
 
     assert watch.results(5) == ["baseline", "unchanged", "unchanged", "content", "unchanged"]
 
+    site.pages["/"] = in_turn(prose("Moved", "Sale"), prose("Closed", "Sale"), prose("Moved", "Sale"))
+    assert "Closed" not in watch.check()["event"]["diff"]
+    assert watch.results(1) == ["unchanged"]
+
+
+def test_a_newcomer_does_not_inherit_the_failures_of_a_shared_page(app, site):
+    assert app.project().watch(site.at("/gone")).results(1) == ["gone"]
+
+    assert app.project().watch(site.at("/gone")).check()["event"] is None
+
 
 def test_a_page_that_needs_scripts_is_read_in_the_browser_each_time(app, project, site):
     script = "fetch('/data').then(r => r.text()).then(text => root.innerHTML = text)"
@@ -217,6 +227,8 @@ def test_a_scheduled_routine_reads_the_posts_that_are_new_since_its_last_run(app
     watch = project.watch(site.at("/list"))
     routine = project.routine(instructions="Sum up the news.")
     assert watch.results(2) == ["baseline", "unchanged"]
+
+    assert "1 of its 3 addresses could not be read" in watch.get()["reason"]
 
     read = []
     for pages_now in ({"/a": feed("adze", "old"), "/down": feed("ancient")}, {"/b": feed("mallet")}):

@@ -13,8 +13,10 @@ from typing import Self
 
 import aiohttp
 from aiohttp.connector import Connection
+from multidict import CIMultiDict
 from yarl import URL
 
+from wakeful.fetch.encodings import ACCEPTED, Damaged, decoded
 from wakeful.fetch.failures import FetchError, explain, not_an_address, too_large, too_many_redirects
 from wakeful.fetch.guard import is_allowed, public_socket
 from wakeful.fetch.responses import Certificate, Response, is_html
@@ -45,7 +47,7 @@ class Credentials:
 
 
 class Fetcher:
-    """Refuses private addresses, and limits the size and time of every answer. It keeps no cookies."""
+    """Refuses private addresses, and limits each answer's size and time. No cookie outlives a request."""
 
     def __init__(
         self,
@@ -102,20 +104,23 @@ class Fetcher:
         hop = resolve_if_valid(url, url)
         if hop is None:
             raise not_an_address(url)
-        credentials, seconds_left, visited = self._credentials, self._seconds, set[str]()
-        while hop not in visited and len(visited) <= MAX_REDIRECTS:
-            visited.add(hop)
+        credentials, seconds_left = self._credentials, self._seconds
+        # Some sites set a cookie, and redirect to the same address to see it come back.
+        cookies, visited = _ChainCookies(), set[tuple[str, str]]()
+        while (hop, cookies.header_for(hop)) not in visited and len(visited) <= MAX_REDIRECTS:
+            visited.add((hop, cookie := cookies.header_for(hop)))
             if credentials and origin_of(credentials.origin) != origin_of(hop):
                 credentials = None
-            headers = {
-                **(await prepare(hop) if prepare else {}),
-                **(credentials.headers if credentials else {}),
-            }
+            headers = CIMultiDict(await prepare(hop) if prepare else {})
+            headers.update(credentials.headers if credentials else {})
+            if cookie:
+                headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), cookie]))
             started = time.monotonic()
             response = await self._request(method, hop, headers, None, html_only, seconds_left)
             seconds_left -= time.monotonic() - started
             if response.location is None or (may_follow and not may_follow(response.location)):
                 return response
+            cookies.learn(response)
             hop = response.location
         raise too_many_redirects(url, MAX_REDIRECTS)
 
@@ -135,7 +140,7 @@ class Fetcher:
                 waited = time.monotonic() - started
                 body = b"" if html_only and not is_html(answer.headers) else await self._read(answer, url)
                 return Response(url, answer.status, answer.headers.copy(), body, waited, answer.certificate)
-        except (aiohttp.ClientError, OSError, ValueError) as error:
+        except (aiohttp.ClientError, OSError, ValueError, Damaged) as error:
             raise explain(error, url) from error
 
     async def _open(
@@ -152,7 +157,26 @@ class Fetcher:
             if size > self._max_bytes:
                 raise too_large(url, self._max_bytes)
             chunks.append(chunk)
-        return b"".join(chunks)
+        body = decoded(b"".join(chunks), answer.headers.get("Content-Encoding", ""), self._max_bytes)
+        if len(body) > self._max_bytes:
+            raise too_large(url, self._max_bytes)
+        return body
+
+
+class _ChainCookies:
+    """Those that the redirects of one request set."""
+
+    _jar: aiohttp.CookieJar | None = None
+
+    def learn(self, response: Response) -> None:
+        if given := [value for name, value in response.headers.items() if name.lower() == "set-cookie"]:
+            if self._jar is None:
+                self._jar = aiohttp.CookieJar(unsafe=True)
+            self._jar.update_cookies_from_headers(given, URL(response.url, encoded=True))
+
+    def header_for(self, url: str) -> str:
+        fitting = self._jar.filter_cookies(URL(url, encoded=True)).values() if self._jar else ()
+        return "; ".join(f"{cookie.key}={cookie.coded_value}" for cookie in fitting)
 
 
 class _CertifiedResponse(aiohttp.ClientResponse):
@@ -181,7 +205,8 @@ def _session(socket_factory: aiohttp.SocketFactoryType | None) -> aiohttp.Client
         connector=aiohttp.TCPConnector(
             socket_factory=socket_factory, ssl=tls, keepalive_timeout=_IDLE_SECONDS
         ),
-        headers=_HEADERS,
+        headers=_HEADERS | {"Accept-Encoding": ACCEPTED},
+        auto_decompress=False,
         cookie_jar=aiohttp.DummyCookieJar(),
         response_class=_CertifiedResponse,
         timeout=aiohttp.ClientTimeout(),

@@ -16,14 +16,16 @@ LINE_CHARACTERS = 400
 
 def _changed(event: Event, name: str | None, remark: str) -> str:
     fields = event.fields
-    heading = f"- **{linked(fields['url'], name)} changed.**{remark}"
+    heading = f"- **{linked(fields['url'], name)} changed.**{remark} [History](/watches/{fields['watchId']})"
     if values := fields.get("values"):
         return "\n".join([heading, *(f"  - {line}" for line in _values(values))])
     lines = fields["diff"].split("\n")
     shown = [clipped(line, LINE_CHARACTERS) for line in lines[:DIFF_LINES]]
     tally = f"{fields['added']:,} added, {fields['removed']:,} removed."
     rest = " The watch's page has the rest." if shown != lines else ""
-    return f"{heading} {tally}{rest}\n" + indent(code_block("\n".join(shown), "diff"), "  ", lambda _: True)
+    return f"{heading}\\\n  {tally}{rest}\n" + indent(
+        code_block("\n".join(shown), "diff"), "  ", lambda _: True
+    )
 
 
 def _values(values: Mapping[str, Mapping[str, str | None]]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The costly part of a check, as it runs in a worker process: read, compare, and pack."""
 
 import pickle
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -12,9 +13,11 @@ from wakeful.watcher.reading.packing import pack, unpack
 from wakeful.watcher.reading.reader import read
 from wakeful.watcher.reading.readings import Change, Reading, Unreadable
 from wakeful.watcher.reading.spec import Spec
+from wakeful.watcher.reading.stand_ins import stand_in
 
 KEYS_KEPT = 300
 _SAME_PAGE_FROM = 0.5
+_DIGITS = re.compile(r"\d[\d.,]*")
 _DATA = {"feed": "a feed", "sitemap": "a sitemap", "json": "JSON", "pdf": "a PDF"}
 
 
@@ -47,6 +50,10 @@ class AnotherPage(Exception):
     """What a redirect led to has little in common with the baseline."""
 
 
+class StoodIn(Exception):
+    """An error page or a sign-in form came with status 200. Its arguments are a result and a reason."""
+
+
 def has_scripts(response: Response) -> bool:
     return is_html(response.headers) and b"<script" in response.body.lower()
 
@@ -57,11 +64,20 @@ def examine(
     reading = read(response, spec, rendered=is_rendered)
     if reading.parts:
         return Listing(reading)
-    if is_elsewhere and baselines.latest:
+    examined = _examined(reading, spec, baselines)
+    if baselines.latest and baselines.latest in examined.changes:
         latest = unpack(baselines.packed[baselines.latest])
-        if not (latest.seen and reading.seen) and resemblance(latest, reading) < _SAME_PAGE_FROM:
+        if is_elsewhere and not (latest.seen and reading.seen) and not _is_the_same_page(latest, reading):
             raise AnotherPage
-    return _examined(reading, spec, baselines)
+        if found := stand_in(latest, reading):
+            raise StoodIn(*found)
+    return examined
+
+
+def _is_the_same_page(before: Reading, after: Reading) -> bool:
+    """Two products of one shop share most of their words, and a lone price shares none with the next."""
+    headings = {_DIGITS.sub("", f"{one.title} {one.lines[:1]}") for one in (before, after)}
+    return len(headings) == 1 and (len(before.lines) == 1 or resemblance(before, after) >= _SAME_PAGE_FROM)
 
 
 def read_part(response: Response, spec: Spec) -> bytes:

@@ -13,13 +13,14 @@ from wakeful.watcher.examining import (
     Baselines,
     Examined,
     Listing,
+    StoodIn,
     examine,
     examine_parts,
     has_scripts,
     read_part,
 )
-from wakeful.watcher.reading.readings import Change, Missing, NeedsScripts, Unreadable
-from wakeful.watcher.redirects import is_same_page
+from wakeful.watcher.reading.readings import Missing, NeedsScripts, Unreadable
+from wakeful.watcher.redirects import is_a_section_above, is_same_page, is_the_next_edition
 from wakeful.watcher.results import Failure
 from wakeful.watcher.validators import Validators, validator_of
 from wakeful.watcher.visits import Visit, Way, moved_to
@@ -33,6 +34,8 @@ class Look:
     """None if the page is as it was, so that it was not even read."""
     validators: Validators
     landed_url: str | None
+    remark: str | None = None
+    """Of the parts of a list that could not be read."""
 
 
 class _MayNeedScripts(Failure):
@@ -55,12 +58,14 @@ class Looking:
     async def look(self, way: Way | None = None) -> Look:
         """By the spec's own way, unless another is given. Raises `Failure`."""
         first = await self._look(way)
-        if not (self.visit.spec.confirm and _changes(first)):
+        if not (self.visit.spec.confirm and _news(first)):
             return first
         second = await self._look(way)
-        if not _changes(second) or any(map(agree, _changes(first), _changes(second))):
-            return second
-        return Look(None, self.known, self.landed_url)
+        once, again = _news(first), _news(second)
+        if again and once.isdisjoint(again):
+            return Look(None, self.known, self.landed_url)
+        # Something else may flap beside the real change, and the look that has less of that is kept.
+        return first if once < again else second
 
     async def _look(self, way: Way | None) -> Look:
         render = self.visit.spec.render
@@ -96,11 +101,15 @@ class Looking:
 
     async def _examine(self, response: Response, baselines: Baselines) -> Examined | Listing:
         spec = self.visit.spec
-        is_elsewhere = not any(is_same_page(url, response.url) for url in (self._url, self.landed_url) if url)
+        is_elsewhere = self._is_elsewhere(response.url)
+        if is_elsewhere and not baselines.latest and is_a_section_above(self._url, response.url):
+            raise moved_to(response.url)
         try:
             return await self.apart(examine, response, spec, baselines, is_elsewhere, response.is_rendered)
         except AnotherPage:
             raise moved_to(response.url) from None
+        except StoodIn as page:
+            raise Failure(*page.args) from None
         except (Missing, NeedsScripts) as lack:
             if isinstance(lack, Missing) and is_elsewhere and baselines.latest:
                 raise moved_to(response.url) from None
@@ -108,6 +117,11 @@ class Looking:
             raise kind("missing" if spec.select or spec.extract else "error", str(lack), response) from None
         except Unreadable as fault:
             raise Failure("error", str(fault)) from None
+
+    def _is_elsewhere(self, url: str) -> bool:
+        earlier = self.landed_url or self._url
+        is_known = is_same_page(self._url, url) or is_same_page(earlier, url)
+        return not (is_known or is_the_next_edition(self._url, earlier, url))
 
     async def _gather(self, listing: Listing, way: Way, baselines: Baselines, landed_url: str) -> Look:
         """A part that fails keeps what is known of it, and does not hide the news of the others."""
@@ -135,18 +149,13 @@ class Looking:
             examined = await self.apart(examine_parts, listing, parts, self.visit.spec, baselines)
         except Unreadable as fault:
             raise Failure("error", str(fault)) from None
-        return Look(examined, validators, landed_url)
+        remark = [f"{len(failures)} of its {len(urls)} addresses could not be read.", *sorted(failures)[:5]]
+        return Look(examined, validators, landed_url, " ".join(remark) if failures else None)
 
 
-def _changes(look: Look) -> list[Change]:
-    return list(look.examined.changes.values()) if look.examined else []
-
-
-def agree(first: Change, second: Change) -> bool:
-    """Whether two looks saw some of the same news. Something else on the page may flap beside it."""
-    return bool(_news(first) & _news(second)) or first == second
-
-
-def _news(change: Change) -> set[object]:
-    sign = "+" if change.added else "-"
-    return {*change.values.items(), *(line for line in change.diff.split("\n") if line.startswith(sign))}
+def _news(look: Look) -> set[object]:
+    news = set[object]()
+    for change in look.examined.changes.values() if look.examined else ():
+        sign = "+" if change.added else "-"
+        news |= {*change.values.items(), *(line for line in change.diff.split("\n") if line.startswith(sign))}
+    return news

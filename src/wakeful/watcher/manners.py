@@ -13,7 +13,9 @@ from wakeful.store.database import Clock
 from wakeful.watcher.results import Failure
 
 ROBOTS_LIFE = timedelta(hours=24)
-LONGEST_REST = timedelta(days=7)
+# Past these, a site's wish would silence watches without a word: its own page, and those beside it.
+LONGEST_REST = timedelta(days=1)
+LONGEST_REST_OF_A_HOST = timedelta(hours=6)
 # A longer Crawl-delay is kept between checks, by `is_resting`, and not by a check that sleeps.
 _LONGEST_SLEEP = 60
 _WORTH_WAITING = 5
@@ -56,7 +58,7 @@ class Manners:
 
     def heed(self, response: Response) -> None:
         if until := rest_asked_by(response, self._clock()):
-            self._host(response.url).rests_until = until
+            self._host(response.url).rests_until = min(until, self._clock() + LONGEST_REST_OF_A_HOST)
 
     def is_resting(self, name: str) -> bool:
         """Whether the host has asked for a longer pause than a worker should sit out."""

@@ -105,6 +105,9 @@ def join_page(tx: Transaction, project_id: str, spec: Spec) -> str:
     allowed_host, page_id = allowed_host_for(tx, project_id, spec.url), new_id("pag")
     key = sharing_key(spec, allowed_host)
     columns = {"host": host_of(site_url(spec.url)), "allowed_host": allowed_host, "created_at": tx.now}
+    if key:
+        # A page in trouble has a past that is no concern of a newcomer, who gets a page of their own.
+        tx.execute(pages.update().where(pages.c.key == key, pages.c.streak > 0).values(key=None))
     same = sa.select(pages.c.id).where(pages.c.key == key if key else pages.c.id == page_id).with_for_update()
     while not (found := tx.scalar(same)):
         tx.insert_new(pages, [{"id": page_id, "key": key, **columns}])

@@ -79,7 +79,7 @@ def _record_look(
     changes = examined.changes if examined else {}
     result = changes[reading_id].kind if reading_id in changes else "unchanged" if reading_id else "baseline"
     columns = _health_columns(tx, page, Health(result))
-    columns |= {"validators": look.validators, "landed_url": look.landed_url, "reason": None}
+    columns |= {"validators": look.validators, "landed_url": look.landed_url, "reason": look.remark}
     if examined and examined.packed:
         reading_id = tx.create(readings, "rdg", packed=examined.packed)
         columns |= {"reading_id": reading_id, "title": examined.title, "value_keys": examined.value_keys}
@@ -94,9 +94,9 @@ def _record_look(
         if change:
             add_posts(tx, watch, change.entries)
             moved_on |= {"changed_at": tx.now}
-            told[watch.id] = Told(change.kind, changed_event(watch, change, tx.now))
+            told[watch.id] = Told(change.kind, changed_event(watch, change, tx.now), look.remark)
         else:
-            told[watch.id] = Told("unchanged" if watch.reading_id else "baseline")
+            told[watch.id] = Told("unchanged" if watch.reading_id else "baseline", None, look.remark)
         tx.update(
             watches, watch.id, **{name: new for name, new in moved_on.items() if new != getattr(watch, name)}
         )

@@ -26,6 +26,7 @@ _DETOURS = re.compile(
     r"|errors?(?:[-_]?page)?|(?:page[-_]?)?not[-_]?found|unavailable|maintenance|suspendedpage\.cgi"
     r"|access[-_]?denied)"
 )
+_NUMBERS = re.compile(r"\d+(?:[._-]\d+)*")
 _DETOUR_HOSTS = {"login", "signin", "sso", "auth", "accounts", "consent"}
 
 
@@ -43,11 +44,20 @@ def is_same_page(asked: str, landed: str) -> bool:
 def is_a_way_out(asked: str, landed: str) -> bool:
     """Whether `landed` is where sites send a visitor whom they will not show the page."""
     start, end = _place(asked), _place(landed)
-    if _is_detour(end, start):
-        return True
-    if _is_home(start):
-        return False
-    return _is_home(end) or _is_above(end, start)
+    return _is_detour(end, start) or (_is_home(end) and not _is_home(start))
+
+
+def is_a_section_above(asked: str, landed: str) -> bool:
+    """A page that is gone often leads to its section. But a page may also move up."""
+    start = _place(asked)
+    return not _is_home(start) and _is_above(_place(landed), start)
+
+
+def is_the_next_edition(asked: str, earlier: str, landed: str) -> bool:
+    """Whether an address such as `/releases/latest` has moved on from one of its pages to another."""
+    was, now = _place(earlier), _place(landed)
+    is_beside = _NUMBERS.sub("0", was.path) == _NUMBERS.sub("0", now.path)
+    return not is_same_page(asked, earlier) and was.host == now.host and is_beside
 
 
 def _place(url: str) -> _Place:

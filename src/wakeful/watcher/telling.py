@@ -22,7 +22,7 @@ def tell_broken(tx: Transaction, watch: Row, event: Event, *, could_not_repair: 
     text = f"{linked(watch.url)} can no longer be read. {escaped_with_code(event.fields['reason'])}"
     chats = _chats(tx, watch)
     if could_not_repair:
-        text += " The watch could not be repaired. Open it, and pick the part to watch again."
+        text += f" The watch could not be repaired. [Pick the part to watch again](/watches/{watch.id}/pick)."
     else:
         awake = [row for row in listening(tx, watch.project_id, [event.on], watch.id) if not row.paused]
         chats -= {row.agent_id for row in awake if match(rule_of(row), event).verdict == "matched"}
@@ -46,4 +46,4 @@ def _chats(db: Reader, watch: Row) -> set[str]:
 def _tell(tx: Transaction, watch: Row, agent_ids: set[str], text: str) -> None:
     title = watch_names(tx, watch.project_id, [watch.id])[watch.id]
     for agent_id in sorted(agent_ids):
-        post(tx, agent_id, "notice", text, title=title)
+        post(tx, agent_id, "notice", f"{text}\n\n[Open the watch](/watches/{watch.id})", title=title)

@@ -34,7 +34,7 @@ _FIRST_CONTACT_SECONDS = 5
 
 class Checked(Shape):
     result: Result
-    reason: str | None = Field(description="Why the check failed.")
+    reason: str | None = Field(description="Why the check failed, or which parts of a list did.")
     event: dict[str, Any] | None
 
 

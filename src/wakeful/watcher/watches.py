@@ -12,7 +12,6 @@ from wakeful.errors import Conflict, Invalid, faults_under
 from wakeful.fetch.guard import refuse_private
 from wakeful.fetch.urls import origin_of, site_url
 from wakeful.projects.secrets import Vault
-from wakeful.prose import clipped
 from wakeful.routines.inventory import watch_name
 from wakeful.routines.routines import RoutineFields, create_routine, delete_routine
 from wakeful.shapes import Instant, Name, Shape
@@ -53,7 +52,7 @@ class Watch(Shape):
     every_minutes: int
     paused: bool
     result: Result | None = Field(description="Of the page's last check.")
-    reason: str | None = Field(description="Why that check failed.")
+    reason: str | None = Field(description="Why that check failed, or which parts of a list did.")
     broken: bool = Field(description="Whether it has emitted external.broken, and not been read since.")
     failing_since: Instant | None
     checked_at: Instant | None
@@ -75,23 +74,17 @@ class Keeping:
 
 def create_watch(tx: Transaction, keeping: Keeping, project_id: str, new: NewWatch) -> Watch:
     tx.lock_project(project_id)
-    if new.agent_id and tx.get(agents, new.agent_id).project_id != project_id:
-        raise Invalid("This agent belongs to another project.", field="agentId")
     columns = _spec_columns(tx, keeping, project_id, new.spec) | _own_columns(new)
     watch_id = tx.create(watches, "wch", project_id=project_id, **columns)
     settle_page(tx, columns["page_id"])
-    if new.agent_id:
-        routine = create_routine(
-            tx, new.agent_id, _reporting(watch_id, watch_name(new.name, "", new.spec.url))
-        )
-        tx.update(watches, watch_id, routine_id=routine.id)
+    _tell_agent(tx, watch_id, new.agent_id)
     return get_watch(tx, watch_id)
 
 
 def change_watch(tx: Transaction, keeping: Keeping, watch_id: str, patch: Mapping[str, Any]) -> Watch:
     """A new spec takes a new baseline. The history stays."""
     row = tx.get_locked(watches, watch_id)
-    new = WatchFields.parse(
+    new = NewWatch.parse(
         {"spec": row.spec, "name": row.name, "everyMinutes": row.every_minutes, "paused": row.paused, **patch}
     )
     columns = _own_columns(new)
@@ -101,6 +94,7 @@ def change_watch(tx: Transaction, keeping: Keeping, watch_id: str, patch: Mappin
     for page_id in sorted({row.page_id, columns.get("page_id", row.page_id)}):
         settle_page(tx, page_id)
     release_readings(tx, [row.reading_id])
+    _tell_agent(tx, watch_id, new.agent_id)
     return get_watch(tx, watch_id)
 
 
@@ -186,7 +180,16 @@ def _with_kept_secrets(vault: Vault, watch: Row, spec: Spec) -> Spec | None:
     return None if json.dumps(whole.to_json()) == json.dumps(old.to_json()) else whole
 
 
-def _reporting(watch_id: str, name: str) -> RoutineFields:
+def _tell_agent(tx: Transaction, watch_id: str, agent_id: str | None) -> None:
+    """Make the routine that reports each change in an agent's chat."""
+    if agent_id is None:
+        return
+    watch = get_watch(tx, watch_id)
+    if tx.get(agents, agent_id).project_id != watch.project_id:
+        raise Invalid("This agent belongs to another project.", field="agentId")
+    if watch.routine_id and tx.get(routines, watch.routine_id).agent_id == agent_id:
+        return
     clause = {"on": "external.changed", "where": [{"field": "watchId", "op": "eq", "value": watch_id}]}
-    trigger = {"text": f"when {name} changes", "rule": {"version": 1, "when": [clause]}}
-    return RoutineFields.parse({"name": clipped(name, 200), "batchSeconds": 0, "event": trigger})
+    trigger = {"text": f"when {watch.name} changes", "rule": {"version": 1, "when": [clause]}}
+    fields = RoutineFields.parse({"name": watch.name, "batchSeconds": 0, "event": trigger})
+    tx.update(watches, watch_id, routine_id=create_routine(tx, agent_id, fields).id)

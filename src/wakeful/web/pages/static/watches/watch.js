@@ -15,9 +15,6 @@ onSubmit(check, async () => {
 });
 
 onSubmit(hear, async () => {
-  const name = document.getElementById("heading").textContent;
-  const clause = { on: "external.changed", where: [{ field: "watchId", op: "eq", value: hear.dataset.watch }] };
-  const event = { text: `when ${name} changes`, rule: { version: 1, when: [clause] } };
-  await call(`POST /agents/${await agentToTell(hear)}/routines`, { name, event, batchSeconds: 0 });
+  await call(`PATCH /watches/${hear.dataset.watch}`, { agentId: await agentToTell(hear) });
   await refresh();
 });
