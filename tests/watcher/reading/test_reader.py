@@ -33,10 +33,10 @@ def test_a_value_outside_the_selection_is_found_in_the_whole_page():
     assert found.values == {"headline": "Prices", "bold": "Inner most"}
 
 
-def test_a_row_gives_its_own_text_and_attributes_and_whole_addresses():
+def test_a_row_gives_its_own_text_and_attributes_as_written():
     html = "<a href='lite#buy' data-n=1>Lite</a><a href='mailto:a@b.example'>Pro</a>"
     assert reading(html, extract=rows("a", name=".", link="@href", n="@data-n")).values == {
-        "rows[Lite].link": "https://rival.example/shop/lite#buy",
+        "rows[Lite].link": "lite#buy",
         "rows[Lite].n": "1",
         "rows[Pro].link": "mailto:a@b.example",
     }
@@ -54,6 +54,11 @@ def test_rows_that_share_a_key_are_all_kept():
 def test_a_selector_counts_the_elements_that_are_not_seen():
     html = "<div><script></script><p class=ad>Ad</p><p>$5</p></div>"
     assert reading(html, ignore=[".ad"], extract={"price": "p:nth-child(3)"}).values == {"price": "$5"}
+
+
+def test_linked_data_loses_what_a_pattern_ignores():
+    html = '<script type="application/ld+json">{"name": "Adze (7 left)"}</script>Text'
+    assert reading(html, extract={"name": "$.name"}, ignore=[r"re:/\(\d+ left\)/"]).values == {"name": "Adze"}
 
 
 def test_linked_data_is_read_even_from_a_shell():

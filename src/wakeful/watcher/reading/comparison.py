@@ -9,21 +9,26 @@ from wakeful.watcher.reading.edits import Edit, edits
 from wakeful.watcher.reading.readings import Change, Reading
 from wakeful.watcher.reading.spec import Spec
 from wakeful.watcher.reading.values import changed_values
+from wakeful.watcher.reading.vanishing import check_really_gone, nothing_found
 
 _LONGEST_DIFF = 20_000
 _LONGEST_LINE = 2000
 _LONGEST_CONTEXT = 200
+_INTACT_FROM = 0.5
 _WITH_ENTRIES = ("feed", "sitemap")
 # Chinese, Japanese and Thai have no spaces, so each character counts.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def compare(before: Reading, after: Reading, spec: Spec) -> Change | None:
-    """`None` if they differ only by noise. Raises `Missing` if a redesign took every row's price."""
+    """`None` if they differ only by noise. Raises `Missing` if a redesign took a price or every value."""
     if before.form in _WITH_ENTRIES and after.form in _WITH_ENTRIES:
         from wakeful.watcher.reading.documents.entries import compare_entries
 
         return compare_entries(before, after)
+    if before.values and not after.values and resemblance(before, after) < _INTACT_FROM:
+        raise nothing_found(spec)
+    check_really_gone(before, after, spec)
     found = edits(before.text, after.text, ordered=spec.ordered)
     values = changed_values(before.values, after.values)
     if not found and before.form != after.form:

@@ -1,12 +1,12 @@
 """The values that a spec's `extract` finds in an HTML page."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from wakeful.fetch.text import break_lines
-from wakeful.fetch.urls import resolve_if_valid
 from wakeful.watcher.reading.lines import plain_value
 from wakeful.watcher.reading.page import Page
 from wakeful.watcher.reading.readings import Missing
@@ -30,10 +30,9 @@ class Sources:
     singles: dict[str, _Source | None]
     rows: dict[str, list[dict[str, _Source | None]]]
     linked_data: list[str]
-    base: str
 
 
-def find_sources(page: Page, selection: list[LexborNode], spec: Spec, url: str) -> Sources:
+def find_sources(page: Page, selection: list[LexborNode], spec: Spec) -> Sources:
     singles, rows = {}, {}
     whole = [page.tree.root or page.body]
     for name, wanted in spec.extract.items():
@@ -53,30 +52,22 @@ def find_sources(page: Page, selection: list[LexborNode], spec: Spec, url: str) 
             targets = {field: target_of(selector) for field, selector in wanted.fields.items()}
             rows[name] = [{field: _first(page, [row], at) for field, at in targets.items()} for row in found]
     scripts = [node.text() for node in page.tree.css("script[type*='ld+json' i]")]
-    base = page.tree.css_first("base[href]")
-    return Sources(singles, rows, scripts, (base and resolve_if_valid(url, base.attrs.sget("href"))) or url)
+    return Sources(singles, rows, scripts)
 
 
 def read_values(sources: Sources, spec: Spec) -> dict[str, str]:
-    """Raises `Missing` if there is none at all, which is a redesign and no news."""
+    """Raises `Missing` if the rows of a value are not found."""
     values: dict[str, str] = {}
     for name, wanted in spec.extract.items():
-        if name in sources.singles and (value := _read(sources.singles[name], sources.base, spec)):
+        if name in sources.singles and (value := _read(sources.singles[name], spec)):
             values[name] = value
         elif name in sources.rows and isinstance(wanted, Rows):
-            rows = [
-                {field: _read(at, sources.base, spec) for field, at in row.items()}
-                for row in sources.rows[name]
-            ]
+            rows = [{field: _read(at, spec) for field, at in row.items()} for row in sources.rows[name]]
             values |= keyed(name, rows, wanted)
     if linked := {name: wanted for name, wanted in spec.extract.items() if _is_linked_data(wanted)}:
         from wakeful.watcher.reading.documents.json import linked_data_values
 
-        values |= linked_data_values(sources.linked_data, linked)
-    if not values:
-        raise Missing(
-            f"`{next(iter(spec.extract.values()))}` finds nothing, and nor does any other value's selector."
-        )
+        values |= linked_data_values(sources.linked_data, linked, partial(plain_value, spec=spec))
     return values
 
 
@@ -104,7 +95,7 @@ def _first(page: Page, roots: list[LexborNode], target: Target) -> _Source | Non
     return None
 
 
-def _read(source: _Source | None, base: str, spec: Spec) -> str | None:
+def _read(source: _Source | None, spec: Spec) -> str | None:
     if source is None:
         return None
     node, attribute = source
@@ -112,6 +103,4 @@ def _read(source: _Source | None, base: str, spec: Spec) -> str | None:
         break_lines(node)
         return plain_value(node.text(), spec)
     value = node.attrs.sget(attribute) or (attribute if attribute in _SWITCHES else "")
-    if attribute in ("href", "src") and value and (url := resolve_if_valid(base, value)):
-        value = url + "".join(value.partition("#")[1:])
     return plain_value(value, spec)

@@ -12,23 +12,27 @@ from wakeful.watcher.reading.page import Page, outermost
 from wakeful.watcher.reading.readings import Missing, NeedsScripts, Reading, Unreadable
 from wakeful.watcher.reading.shells import is_placeholder, is_slight
 from wakeful.watcher.reading.spec import Spec
+from wakeful.watcher.reading.vanishing import nothing_found
 
 _LONGEST_TITLE = 500
 _BARE_LINES = ("p", "span", "td", "dd")
 
 
-def read(response: Response, spec: Spec, *, rendered: bool = False) -> Reading:
+def read(response: Response, spec: Spec, *, rendered: bool = False, has_baseline: bool = False) -> Reading:
     """Raises `Missing`, `Unreadable` or `NeedsScripts`.
 
     `rendered` says that a browser has run the scripts, so a selected element that is empty really is.
+    With `has_baseline`, a page may have none of its single values, and `compare` tells whether that is news.
     """
-    return read_document(response, spec) or _read_html(response, spec, rendered=rendered)
+    return read_document(response, spec) or _read_html(
+        response, spec, rendered=rendered, has_baseline=has_baseline
+    )
 
 
-def _read_html(response: Response, spec: Spec, *, rendered: bool) -> Reading:
+def _read_html(response: Response, spec: Spec, *, rendered: bool, has_baseline: bool) -> Reading:
     page = Page(response.text, spec)
     selection = page.select(spec.select) if spec.select else page.main()
-    sources = find_sources(page, selection or [page.body], spec, response.url) if spec.extract else None
+    sources = find_sources(page, selection or [page.body], spec) if spec.extract else None
     page.remove_noise()
     if spec.select and not selection:
         _refuse_shell(page, _without(page.chrome(), page))
@@ -36,6 +40,8 @@ def _read_html(response: Response, spec: Spec, *, rendered: bool) -> Reading:
     marked = _marked(selection) if spec.select else _main_content(page, selection)
     try:
         values = read_values(sources, spec) if sources else {}
+        if sources and not values and not has_baseline:
+            raise nothing_found(spec)
     except Missing:
         _refuse_shell(page, marked)
         raise

@@ -105,6 +105,12 @@ def _check_prices_remain(old: _Groups, new: _Groups) -> None:
                 raise Missing(f"The `{field}` of `{name}` finds nothing in any row, and every row had one.")
 
 
+def is_standing_price(name: str, value: str) -> bool:
+    """Whether it is a price that a page always has, unlike a sale price."""
+    price = read_price(value)
+    return price is not None and bool(price.currency or _MONEY.search(name)) and not _PASSING.search(name)
+
+
 def _free(key: str, taken: Mapping[str, object]) -> str:
     """A row that left may have had the number that one of its namesakes has now."""
     while key in taken:

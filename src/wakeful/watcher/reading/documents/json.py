@@ -45,13 +45,15 @@ def read_json(data: Any, spec: Spec) -> Reading:
     return Reading("json", marked_text(marked_lines(selection, ordered=spec.ordered), spec), values=values)
 
 
-def linked_data_values(scripts: list[str], extract: Mapping[str, str | Rows]) -> dict[str, str]:
+def linked_data_values(
+    scripts: list[str], extract: Mapping[str, str | Rows], clean: Callable[[str], str] = tidy
+) -> dict[str, str]:
     """The values in a page's JSON-LD. `$` is the array of the blocks that parse, or else each block."""
     blocks = []
     for script in scripts:
         with suppress(Unreadable):
             blocks.append(parse(script))
-    return _values([[blocks], blocks], extract, lambda matches: tidy(as_text(matches, ordered=False) or ""))
+    return _values([[blocks], blocks], extract, lambda matches: clean(as_text(matches, ordered=False) or ""))
 
 
 def _without(paths: list[str], selected: list[JSONPathNode], data: Any) -> list[Any]:
