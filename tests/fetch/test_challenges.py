@@ -34,6 +34,8 @@ CHALLENGES = {
     "unnamed": page("Shop", "<h1>Please verify\n you are <b>human</b></h1>"),
     "unnamed, in German": page("Shop", "<p>Bitte bestätigen Sie, dass Sie ein Mensch sind.</p>"),
     "unnamed denial": page("Shop", "<h1>Access denied</h1><p>Fill in the CAPTCHA to go on.</p>"),
+    "f5": page("", "The requested URL was rejected. Please consult with your administrator.<br>ID: 12"),
+    "f5, reworded": page("Request Rejected", "Ask our help desk.<br>Your support ID is: 123"),
     "only a title": page("Just a moment...", ""),
 }
 PAGES = {
@@ -46,6 +48,8 @@ PAGES = {
     "a sensor": page("Shop", f'{PROSE}<script src="/cdn-cgi/challenge-platform/scripts/jsd/a.js"></script>'),
     "a shell with a sensor": page("Shop", '<script src="/_Incapsula_Resource?SWJIYLWA=7"></script>'),
     "a closed door": page("Access denied", "<p>Only members may see this page.</p>"),
+    "a refusal": page("Request rejected", "<p>The council has turned down the new pier.</p>"),
+    "a ticket": page("Thank you", "<p>Your support ID is: 123</p>"),
     "an outage": page("shop.example | 522", '<div id="cf-error-details">Connection timed out</div>'),
 }
 

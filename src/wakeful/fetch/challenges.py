@@ -75,6 +75,7 @@ _PLEA = re.compile(
     r"|wait while (?:we (?:verify|check) (?:your browser|(?:that )?you\b)|your request is being verified)"
     r"|performing security verification|our systems have detected unusual traffic"
     r"|(?:request unsuccessful\. )?incapsula incident id"
+    r"|the requested url was rejected\. please consult with your administrator"
     r"|as you were browsing.{0,80} made us think you were a bot"
     r"|(?:bitte )?bestätigen sie, dass sie (?:ein mensch|kein roboter)|ihr browser wird (?:über|ge)prüft"
     r"|(?:veuillez )?(?:vérifi|confirm)e[rz] que vous (?:êtes (?:un )?humain|n'êtes pas un robot)"
@@ -84,8 +85,10 @@ _PLEA = re.compile(
     r")",
     re.MULTILINE,
 )
-_DENIAL = re.compile(r"^(?:access denied|you have been blocked|request blocked)", re.MULTILINE)
-_DENIED_AS_A_BOT = re.compile(r"captcha|automated|reference #\d+\.[0-9a-f]+\.|unusual (?:traffic|activity)")
+_DENIAL = re.compile(r"^(?:access denied|you have been blocked|request (?:blocked|rejected))", re.MULTILINE)
+_DENIED_AS_A_BOT = re.compile(
+    r"your support id is|captcha|automated|reference #\d+\.[0-9a-f]+\.|unusual (?:traffic|activity)"
+)
 _CONTENT = re.compile(
     r"""<article|<textarea(?![^<>]*captcha)|<input[^<>]*(?:type|name)=["']?(?:email|password)"""
 )
