@@ -31,7 +31,8 @@ def edits(before: str, after: str, *, ordered: bool) -> list[Edit]:
     old, new = _lines(before), _lines(after)
     # The noise rules cost far more than a look-up, so at first they see only the lines that came or went.
     gists = {line: gist(line) for line, _ in Counter(old).items() ^ Counter(new).items()}
-    found = _real_gaps(old, new, gists)
+    only_moved = not gists and not ordered and old != new
+    found = [Gap(slice(0, len(old)), slice(0, len(new)))] if only_moved else _real_gaps(old, new, gists)
     # Then, for as long as something seems to have moved, the order is undone, and next all the noise.
     for more in [[*old, *new]] if ordered else [[], [*old, *new]]:
         if not _something_moved(old, new, found, gists):
