@@ -62,6 +62,8 @@ _PLAIN = str.maketrans(
 _LONG_MARKS = re.compile(r"([^\w\s]{30})[^\w\s]+")
 _RAISED_CENTS = re.compile(r"(?<=\d)(?<![.,]\d\d)[⁰¹²³⁴⁵⁶⁷⁸⁹]{2}")
 _EURO_AS_COMMA = re.compile(r"(?<=\d)(?<![.,]\d\d)€(\d\d)(?![.,]?\d)")
+# Only where it is the whole text, since "50p" in a sentence may be a frame rate.
+_PENCE = re.compile(r"\A([1-9]\d?)p(?=\Z| each\Z|(?: ?/ ?| per )[^\W\d]+\Z)")
 _NUMBER = re.compile(r"(?:(?<![^\W\d_])[.,](?=\d))?\d++(?:[.,']\d++|(?<!\d{4})(?<![.,]\d\d) \d{3}(?!\d))*+")
 _SIGN = "|".join(re.escape(sign) for sign in sorted(_SIGNS, key=len, reverse=True)) + "|[A-Za-z]{3,7}"
 _SCALE = "|".join(sorted(_SCALES, key=len, reverse=True))
@@ -79,6 +81,7 @@ _DIGIT = re.compile(r"\d")
 _MINUS = re.compile(r"(?<![\w,.])-\Z")
 _BARE_ENDING = re.compile(r"[kK]?(?:(?: ?/ ?| per | a )[^\W\d]+)?")
 _GROUPS = re.compile(r"\d+|[^0\D]\d{0,2}(?P<mark>[.,' ])(?:\d{2,3}(?P=mark))*\d{3}")
+_SIMPLE = re.compile(r"[0-9]+(?:\.[0-9]{2})?")
 _LOOK_BACK = 16
 
 
@@ -120,7 +123,8 @@ def _plain(text: str) -> str:
         text = _LONG_MARKS.sub(r"\1", text)
         text = _RAISED_CENTS.sub(lambda cents: "." + unicodedata.normalize("NFKC", cents[0]), text)
         text = _EURO_AS_COMMA.sub(r",\1 €", unicodedata.normalize("NFKC", text.translate(_PLAIN)))
-    return " ".join(text.split())
+    text = " ".join(text.split())
+    return f"£0.{pence[1]:0>2}{text[pence.end() :]}" if (pence := _PENCE.match(text)) else text
 
 
 def _price_at(number: re.Match[str], earliest: int) -> _Found | None:
@@ -179,9 +183,11 @@ def _is_currency(sign: str | None) -> bool:
 
 
 def _digits(written: str, *, point_is_decimal: bool) -> str | None:
-    """The number with a decimal point and no grouping; `None` if it is no number, like `1.2.3`."""
+    """The number with no grouping, and a point for decimals; `None` if it is no number, like `1.2.3`."""
     if len(written) > _MOST_DIGITS:
         return None
+    if _SIMPLE.fullmatch(written):
+        return written
     cut = max(written.rfind("."), written.rfind(","))
     whole, fraction = written, ""
     if cut >= 0 and written.count(written[cut]) == 1:

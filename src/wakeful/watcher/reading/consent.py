@@ -18,6 +18,11 @@ _PRIVACY = (
     "confidentialité", "prywatno", "конфиденциальн", "隐私", "プライバシー",
     "tracking",
 )
+_DATA = (
+    *(word for word in _PRIVACY if word not in ("consent", "einwillig")),
+    "gdpr", "your data", "personal data", "our partners", "ihre daten", "vos données", "nos partenaires",
+)
+"""Consent may be to anything, such as an operation. These say that it is to tracking."""
 # fmt: on
 _ANY_MENTION = re2.compile(f"(?i){'|'.join(_COOKIES + _PRIVACY)}".encode())
 """Every page is searched for these, and RE2 does it in one quick pass."""
@@ -29,12 +34,14 @@ _VENDORS = (
     "#axeptio_overlay, .fc-consent-root, #hs-eu-cookie-confirmation, #shopify-pc__banner, #coiOverlay,"
     "#cookiescript_injected, #termly-code-snippet-support, #moove_gdpr_cookie_info_bar"
 )
+_ANY_NAME = re2.compile("|".join(["(?i:gdpr)", *re.findall(r"[\w-]{5,}", _VENDORS)]).encode())
+"""Some banners give themselves away only in their markup."""
 _SUSPECTS = (
     "[id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i], [id*=gdpr i], [class*=gdpr i],"
     "[id*=privacy i], [class*=privacy i], [aria-label*=cookie i], [role$=dialog], dialog, [style*=fixed]"
 )
 _BUTTONS = "button, [role=button], input[value], a[onclick], a[href='#'], a[class*=btn], a[class*=button]"
-_BANNER_NAME = re.compile(r"banner|bar\b|notice|popup|modal|overlay|dialog|toast|fixed|consent|message|alert")
+_BANNER_NAME = re.compile(r"banner|bar\b|notice|popup|modal|overlay|dialog|toast|fixed|message|alert")
 _DOCUMENT_NAME = re.compile(r"policy|statement|declaration|table|article|product|recipe")
 _TALK = re.compile(
     r"\b(?:us(?:es?|ing) (?:\w+ ){0,3}cookies|verwende|nutz|utili[sz]|usa(?:mos)?\b|gebruik|używa|korzyst"
@@ -54,8 +61,8 @@ _MOST_SUSPECTS = 200
 _CLIMB = 4
 
 
-def consent_banners(body: LexborNode) -> list[LexborNode]:
-    if not _ANY_MENTION.search(body.text().encode()):
+def consent_banners(body: LexborNode, html: str) -> list[LexborNode]:
+    if not _ANY_MENTION.search(body.text().encode()) and not _ANY_NAME.search(html.encode(errors="ignore")):
         return []
     on_topic = any(_mentions(_words(heading), _COOKIES) for heading in body.css("h1"))
     suspects = {node.mem_id: node for node in body.css(_SUSPECTS)}
@@ -70,16 +77,20 @@ def _is_banner(node: LexborNode, *, on_topic: bool) -> bool:
     text, name = _words(node), _name(node)
     if len(text) > _LONGEST_BANNER or _holds_content(node):
         return False
-    asks, prominent = any(_answers(node, f"{_BUTTONS}, a")), _BANNER_NAME.search(name) is not None
+    asks, floats = any(_answers(node, f"{_BUTTONS}, a")), _BANNER_NAME.search(name) is not None
+    prominent = floats or "consent" in name
+    is_section = on_topic or node.tag == "section" or node.css_matches("h2, h3, table")
     if _DOCUMENT_NAME.search(name) and not (asks and prominent):
         return False
     if not _mentions(text, _COOKIES):
         # A dialog about a new privacy policy is news, unless its name says otherwise.
-        return asks and _mentions(name, ("cookie", "consent", "gdpr")) and _mentions(text + name, _PRIVACY)
+        if not asks or not _mentions(name, ("cookie", "consent", "gdpr")):
+            return False
+        about_data = _mentions(text + name, _DATA)
+        return (about_data and floats) if is_section else (about_data or (floats and "consent" in name))
     talks = _TALK.search(text) is not None
     if not talks and (price := read_price(text)) and price.currency:
         return False
-    is_section = on_topic or node.tag == "section" or node.css_matches("h2, h3, table")
     return asks or (prominent and talks and (not is_section or _mentions(name, ("banner", "dialog"))))
 
 

@@ -5,27 +5,32 @@ import unicodedata
 
 from wakeful.fetch.prices import respell_prices
 from wakeful.fetch.text import CELL
+from wakeful.watcher.reading.periods import respell_periods
 from wakeful.watcher.reading.times import without_relative_times
 
 _YEAR = r"(?:19|20)\d\d"
 _YEARS = rf"{_YEAR}(?: ?(?:[-\u2010-\u2015~/,]|to) ?(?:{_YEAR}|\d\d|present)\b){{0,30}}(?!\d)"
-_SIGN = r"(?:[©ⓒⒸ]|\bcopyright(?:ed)?\b:?|\bcopr\.|版权所有|版權所有)"
+_SIGN = r"(?:[©ⓒⒸ]|\bcopyright(?:ed)?\b:?(?: ?\(c\))?|\bcopr\.|版权所有|版權所有)"
 _RESERVED = (
     r"all rights reserved|alle rechte vorbehalten|tous droits réservés|todos los derechos reservados"
     r"|todos os direitos reservados|tutti i diritti riservati|alle rechten voorbehouden|все права защищены"
 )
 _OWNER = r"(?:[^\W\d][\w&'.,-]{0,30} |& ){1,5}"
+# A name has capitals, which "© Acme. Offer ends in 2026" has not.
+_NAME = r"(?-i:(?:[^\W\da-z][\w&'-]{0,30}(?:(?<=Inc)\.|(?<=Ltd)\.|(?<=Co)\.|\.\w+)?,? |& ){1,5})"
 _ANY_YEAR = re.compile(_YEAR)
 _COPYRIGHTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"((?:{_SIGN}|\(c\)) ?){_YEARS}",
+        rf"({_SIGN} ?){_YEARS}",
+        # It may also be the third of a list: "(c) 2000 units".
+        rf"^((?:(?!\(b\)).)*?(?<!\w)\(c\) ?)(?>{_YEARS})"
+        r"(?! (?!by |all )(?-i:[a-z])+\b(?!\.\w))",
         rf"()\b{_YEARS}(?= ?©)",
-        # The owner comes first. A name has capitals, which "© Acme. Offer ends in 2026" has not.
-        rf"((?:©|copyright \(c\)|^copyright(?! (?:act|law|office|directive))) ?(?:by )?"
-        rf"(?-i:(?:[^\W\da-z][\w&'-]{{0,30}}"
-        rf"(?:(?<=Inc)\.|(?<=Ltd)\.|(?<=Co)\.|\.\w+)?,? |& ){{1,5}})){_YEARS}",
-        rf"()^{_YEARS}(?=[ .,]{{1,2}}(?:{_OWNER})?(?:{_RESERVED}))",
+        # The owner comes first.
+        rf"((?:©|copyright \(c\)|^copyright(?! (?:act|law|office|directive))) ?(?:by )?{_NAME}){_YEARS}",
+        rf"^((?!since |est\b|established |founded )(?:{_NAME})?){_YEARS}"
+        rf"(?=[ .,]{{1,2}}(?:{_OWNER})?(?:{_RESERVED}))",
     )
 ]
 # Ligatures and full-width letters are other forms of the same text. Superscripts and fractions are not.
@@ -45,7 +50,7 @@ def gist(line: str) -> str:
     if _ANY_YEAR.search(line):
         for pattern in _COPYRIGHTS:
             line = pattern.sub(r"\1<year>", line)
-    return without_idle_spaces(respell_prices(without_relative_times(line)))
+    return without_idle_spaces(respell_periods(respell_prices(without_relative_times(line))))
 
 
 def without_idle_spaces(text: str) -> str:

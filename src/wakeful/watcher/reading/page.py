@@ -32,7 +32,7 @@ class Page:
         ) or bool(self.tree.tags("noscript"))
         ignores = [entry for entry in spec.ignore if not entry.startswith(PREFIX) and not is_path(entry)]
         ignored = [node for entry in ignores for node in self.body.css(entry) if node.tag != "body"]
-        self._hidden = [*hidden_elements(self.tree), *consent_banners(self.body)]
+        self._hidden = [*hidden_elements(self.tree), *consent_banners(self.body, html)]
         self._ignored = ignored
         self._unseen = ids_within([*self._hidden, *ignored])
 

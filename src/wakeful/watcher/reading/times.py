@@ -52,8 +52,24 @@ _IN_OTHERS = (
     rf"{_COUNT} ?(?:ヶ月|ヵ月|カ月)前",
     rf"(?:منذ|قبل) (?:{_COUNT} )?(?:ثانية|ثوان|دقيقة|دقائق|دقيقتين|ساعة|ساعات|ساعتين|يومين|يوم|أيام)",
 )
-# "3 days before", as in a deadline, is written like "3 days ago" but for what follows.
-_DEADLINE = re.compile("まで|から|以[上前降]|까지|부터|预[订约]|預[訂約]|取消")
+# "3 days before", as in a deadline, is written like "3 days ago" but for the words around it.
+_DEADLINE = re.compile(
+    "まで|から|以[上前降]|に(?:ご?予約|お申)|까지|부터|에? ?(?:예약|취소)(?:해|하[세셔])"
+    "|预[订约]|預[訂約]|取消| (?:तक|khi|از|على الأقل|من (?!قبل|طرف))"
+)
+_LEAST = re.compile(
+    r"(?:\b(?:at least|no (?:more|less) than|mindestens|au moins|en (?:az|fazla|geç|erken)|ít nhất)"
+    r"|\w{3}(?<!taraf\u0131n)[dt][ae]n(?= \d+ \w+ önce)"
+    r"|से|최소|至少|最[迟晚]|提前|少なくとも|日の) ?(?=\d|vor |il y a )",
+    re.IGNORECASE,
+)
+_LOOK_AROUND = 20
+# "Il y a" and "há" also mean "there are".
+_THERE_ARE = re.compile(
+    r"(?:il y a|há) .* (?:jour|heure|minute|semaine|moi|an|dia|hora|minuto|semana|mese)s? "
+    r"(?:de (?-i:[a-zé])|d['\u2019](?-i:[a-zé])|ouvr|restant|entre |avant |pour |úteis|para )",
+    re.IGNORECASE,
+)
 _INSIDE_A_WORD = re.compile(r"[^\W\d\u0e00-\u0e7f\u3040-\ud7af]{2}")
 
 
@@ -64,10 +80,20 @@ def without_relative_times(line: str) -> str:
         start, end = found.span()
         # Markup often runs a name into the number after it, but a word must not be cut.
         cut = (start and _INSIDE_A_WORD.match(line, start - 1)) or _INSIDE_A_WORD.match(line, end - 1)
-        if (not cut or line[end - 1 : end + 1].swapcase().istitle()) and not _DEADLINE.match(line, end):
+        if (not cut or line[end - 1 : end + 1].swapcase().istitle()) and not _is_a_term(line, start, end):
             pieces += [line[done:start], "<ago>"]
             done = end
     return "".join(pieces) + line[done:]
+
+
+def _is_a_term(line: str, start: int, end: int) -> bool:
+    """Whether it is a length of time that somebody has set, which does not move with the clock."""
+    reach = end + _LOOK_AROUND
+    return bool(
+        _DEADLINE.match(line, end)
+        or _THERE_ARE.match(line, start, reach)
+        or any(word.end() == start for word in _LEAST.finditer(line, max(start - _LOOK_AROUND, 0), reach))
+    )
 
 
 @cache
