@@ -99,9 +99,7 @@ def test_attributes_are_followed():
         f'<li data-code="T{n}"><a href="/help">Help</a><a class="more" href="/t/{n * n}">Tool {n}</a></li>'
         for n in range(3)
     )
-    assert changes(page(old), page(f"<ul>{new}</ul>"), spec) == {
-        "tools[T2].link": ("https://rival.example/t/2", "https://rival.example/t/4")
-    }
+    assert changes(page(old), page(f"<ul>{new}</ul>"), spec) == {"tools[T2].link": ("/t/2", "/t/4")}
 
 
 def test_single_values_are_known_by_their_neighbours():

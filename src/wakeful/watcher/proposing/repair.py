@@ -46,7 +46,7 @@ def _trials(response: Response, spec: Spec, baseline: Reading) -> list[_Trial]:
             if (
                 reading
                 and (found := verdict(baseline, reading, new)).plausible
-                and not omits(baseline, reading)
+                and not omits(baseline, reading, new)
             ):
                 repair = Repair(spec=new, told=_told(spec, new), **preview(reading))
                 trials.append(_Trial(repair, found, found.sure and rewrite.sure))

@@ -5,21 +5,23 @@ from itertools import islice
 
 from wakeful.triggers.keys import parse_key
 from wakeful.watcher.proposing.structure.amounts import has_price
+from wakeful.watcher.reading.comparison import compare
 from wakeful.watcher.reading.readings import Missing, Reading
-from wakeful.watcher.reading.values import changed_values
+from wakeful.watcher.reading.spec import Spec
 
 _MOST_SOUGHT = 200
 _REPEAT = re.compile(r" #\d+(?: \(removed\))*$")
 
 
-def omits(baseline: Reading, reading: Reading) -> bool:
+def omits(baseline: Reading, reading: Reading, spec: Spec) -> bool:
     if not baseline.values:
         # A heading or a link in a menu has a short part's words, and none of what it was watched for.
         return _has_prices(baseline) and not _has_prices(reading) and len(reading.lines) < len(baseline.lines)
     try:
-        changed = changed_values(baseline.values, reading.values)
+        change = compare(baseline, reading, spec)
     except Missing:
         return True
+    changed = change.values if change else {}
     # A row is known by its key, and a single value by what it said.
     gone = (parse_key(key)[1] or before or "" for key, (before, after) in changed.items() if after is None)
     text = _words(" ".join(reading.lines))

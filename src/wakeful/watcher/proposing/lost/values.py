@@ -37,7 +37,7 @@ def places_of(page: Outline, text: str, former: str) -> list[Place]:
 
 def worth(page: Outline, name: str, old: str, place: Place, former: str = "") -> float:
     """How likely it is, taken alone, that this is where the value is now."""
-    text = place.read(page.base)
+    text = place.read()
     if not text or (place.attribute is None and is_struck(place.element) and "old" not in name):
         return 0
     alike = likeness(old, text)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from wakeful.fetch.urls import resolve_if_valid
 from wakeful.watcher.reading.lines import tidy
 from wakeful.watcher.reading.selectors import target_of
 
@@ -90,11 +89,10 @@ class Place(NamedTuple):
         names = (name for name in element.node.attributes if name not in _NOT_DATA)
         return [Place(element, name) for name in names if target_of(f"@{name}").attribute == name]
 
-    def read(self, base: str) -> str:
+    def read(self) -> str:
         if self.attribute is None:
             return self.element.text
-        value = " ".join((self.element.node.attrs.get(self.attribute) or "").split())
-        return (resolve_if_valid(base, value) if self.attribute in ("href", "src") else None) or value
+        return " ".join((self.element.node.attrs.get(self.attribute) or "").split())
 
     def selector(self, css: str) -> str:
         return f"{css}@{self.attribute}" if self.attribute else css

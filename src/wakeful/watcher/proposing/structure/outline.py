@@ -84,7 +84,7 @@ class Outline:
         found = defaultdict(list)
         for element in self.elements:
             for place in Place.attributes_of(element):
-                found[place.read(self.base)].append(place)
+                found[place.read()].append(place)
         return found
 
     @cached_property
