@@ -1,3 +1,5 @@
 from wakeful.cli.main import main
 
-main()
+# Worker processes load this file too.
+if __name__ == "__main__":
+    main()

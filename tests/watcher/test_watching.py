@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from tests.api import eventually, on
 from tests.model import calls, reports, says
+from tests.servers import Process
 from tests.sites import Reply, in_turn, page
 from tests.watcher.shops import PLANS, feed, pricing, prose, redesigned
 from wakeful.store.tables import pages, readings
@@ -329,3 +330,8 @@ def test_a_repair_that_code_doubts_is_left_to_the_model_once_and_said_to_be_a_gu
     [notice] = project.chat()
     assert "the model chose this" in notice["text"] and "`.box`" in notice["text"]
     assert len(model.requests) == 1
+
+
+def test_the_real_command_can_read_pages_in_its_worker_processes(tmp_path, site):
+    with Process(tmp_path, WAKEFUL_ALLOW_PRIVATE=site.host, WAKEFUL_HOST_DELAY="0") as server:
+        assert server.project().watch(site.url).results(2) == ["baseline", "unchanged"]

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import partial
 
 from wakeful.errors import WakefulError
 from wakeful.fetch.responses import Response
 from wakeful.projects.secrets import Vault
 from wakeful.store.database import Database
 from wakeful.watcher.apart import Apart
+from wakeful.watcher.examining import Baselines
 from wakeful.watcher.looking import Look, Looking
-from wakeful.watcher.pages import WatchedPage, load_baselines, payers, whole_spec
+from wakeful.watcher.pages import WatchedPage, payers, whole_spec
 from wakeful.watcher.repairing import Mender, Mending
 from wakeful.watcher.results import Failure
 from wakeful.watcher.validators import Validators
@@ -39,18 +39,17 @@ class Checker:
     mender: Mender
     relay_cost: float
 
-    async def check(self, page: WatchedPage) -> Check:
+    async def check(self, page: WatchedPage, baselines: Baselines) -> Check:
         """Raises `Offline`, which is no fault of the page."""
         try:
             spec = whole_spec(self.vault, page.watches[0])
         except WakefulError as fault:
             return Check(page, Failure("error", str(fault)))
         visit = Visit(self.ways, spec, page.row.allowed_host, by_hand=page.by_hand is not None)
-        baselines = partial(self.db.read, load_baselines, page)
         looking = Looking(visit, self.apart, baselines, page.validators, page.row.landed_url)
         check = await self._look(page, looking)
         if isinstance(check.found, Failure) and check.found.result == "missing":
-            return replace(check, mending=await self.mender.mend(page, spec, check.found.response))
+            return replace(check, mending=await self.mender.mend(page, spec, baselines, check.found.response))
         return check
 
     async def _look(self, page: WatchedPage, looking: Looking) -> Check:

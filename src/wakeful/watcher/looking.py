@@ -1,7 +1,6 @@
 """One look at a page: the cheapest way first, and the browser or the fallback only when that fails."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from wakeful.fetch.browser import NoBrowser
@@ -46,7 +45,7 @@ class _MayNeedScripts(Failure):
 class Looking:
     visit: Visit
     apart: Apart
-    load_baselines: Callable[[], Awaitable[Baselines]]
+    baselines: Baselines
     known: Validators
     landed_url: str | None
     """Where the address led when the page was last read."""
@@ -85,10 +84,9 @@ class Looking:
         response = await way(self._url, self.known)
         if self._is_as_known(response):
             return Look(None, self._validators_after(response), self.landed_url)
-        baselines = await self.load_baselines()
-        found = await self._examine(response, baselines)
+        found = await self._examine(response)
         if isinstance(found, Listing):
-            return await self._gather(found, way, baselines, response.url)
+            return await self._gather(found, way, response.url)
         # A page that needs the browser can change while its plain bytes stay the same.
         return Look(found, {} if response.is_rendered else self._validators_after(response), response.url)
 
@@ -99,19 +97,21 @@ class Looking:
     def _validators_after(self, response: Response) -> Validators:
         return {response.url: self.known[response.url] if response.status == 304 else validator_of(response)}
 
-    async def _examine(self, response: Response, baselines: Baselines) -> Examined | Listing:
+    async def _examine(self, response: Response) -> Examined | Listing:
         spec = self.visit.spec
         is_elsewhere = self._is_elsewhere(response.url)
-        if is_elsewhere and not baselines.latest and is_a_section_above(self._url, response.url):
+        if is_elsewhere and not self.baselines.latest and is_a_section_above(self._url, response.url):
             raise moved_to(response.url)
         try:
-            return await self.apart(examine, response, spec, baselines, is_elsewhere, response.is_rendered)
+            return await self.apart(
+                examine, response, spec, self.baselines, is_elsewhere, response.is_rendered
+            )
         except AnotherPage:
             raise moved_to(response.url) from None
         except StoodIn as page:
             raise Failure(*page.args) from None
         except (Missing, NeedsScripts) as lack:
-            if isinstance(lack, Missing) and is_elsewhere and baselines.latest:
+            if isinstance(lack, Missing) and is_elsewhere and self.baselines.latest:
                 raise moved_to(response.url) from None
             kind = _MayNeedScripts if has_scripts(response) else Failure
             raise kind("missing" if spec.select or spec.extract else "error", str(lack), response) from None
@@ -123,7 +123,7 @@ class Looking:
         is_known = is_same_page(self._url, url) or is_same_page(earlier, url)
         return not (is_known or is_the_next_edition(self._url, earlier, url))
 
-    async def _gather(self, listing: Listing, way: Way, baselines: Baselines, landed_url: str) -> Look:
+    async def _gather(self, listing: Listing, way: Way, landed_url: str) -> Look:
         """A part that fails keeps what is known of it, and does not hide the news of the others."""
         validators: Validators = {}
         failures: list[str] = []
@@ -146,7 +146,7 @@ class Looking:
         if len(failures) == len(urls):
             raise Failure("error", f"Nothing that the list names could be read. {failures[0]}")
         try:
-            examined = await self.apart(examine_parts, listing, parts, self.visit.spec, baselines)
+            examined = await self.apart(examine_parts, listing, parts, self.visit.spec, self.baselines)
         except Unreadable as fault:
             raise Failure("error", str(fault)) from None
         remark = [f"{len(failures)} of its {len(urls)} addresses could not be read.", *sorted(failures)[:5]]

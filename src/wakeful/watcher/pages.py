@@ -67,9 +67,13 @@ def load_page(db: Reader, page_id: str, by_hand: str | None = None) -> WatchedPa
     return WatchedPage(row, subscribed, by_hand) if row and subscribed else None
 
 
-def load_baselines(db: Reader, page: WatchedPage) -> Baselines:
+def load_with_baselines(
+    db: Reader, page_id: str, by_hand: str | None
+) -> tuple[WatchedPage, Baselines] | None:
+    if (page := load_page(db, page_id, by_hand)) is None:
+        return None
     packed = {id: blob for id in page.baseline_ids if (blob := load_packed(db, id))}
-    return Baselines(packed, page.row.reading_id if page.row.reading_id in packed else None)
+    return page, Baselines(packed, page.row.reading_id if page.row.reading_id in packed else None)
 
 
 def load_packed(db: Reader, reading_id: str | None) -> bytes | None:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from wakeful.fetch.responses import Response
 from wakeful.store.database import Database
 from wakeful.watcher.apart import Apart
-from wakeful.watcher.pages import WatchedPage, load_packed, payers
+from wakeful.watcher.examining import Baselines
+from wakeful.watcher.pages import WatchedPage, payers
 from wakeful.watcher.proposing.proposals import Repair
 from wakeful.watcher.proposing.repair import repair_by_code, repair_options
 from wakeful.watcher.reading.packing import unpack
@@ -33,16 +34,17 @@ class Mender:
     model: "Model | None"
     model_seconds: float
 
-    async def mend(self, page: WatchedPage, spec: Spec, response: Response | None) -> Mending | None:
+    async def mend(
+        self, page: WatchedPage, spec: Spec, baselines: Baselines, response: Response | None
+    ) -> Mending | None:
         """None while it is too early, since a part that is missing once often comes back."""
         health = page.health.after_failing("missing", self.db.clock())
         if not health.is_struck_out:
             return None
-        packed = await self.db.read(load_packed, page.row.reading_id)
-        if packed is None or response is None:
+        if baselines.latest is None or response is None:
             return Mending(None)
         try:
-            baseline = await self.apart(unpack, packed)
+            baseline = await self.apart(unpack, baselines.packed[baselines.latest])
             # Code is free, so it tries at every check: a maintenance page may come before the new design.
             if repair := await self.apart(repair_by_code, response, spec, baseline):
                 return Mending(repair)

@@ -19,8 +19,9 @@ from wakeful.store.group_commit import GroupCommit
 from wakeful.store.tables import watches
 from wakeful.store.transactions import Reader
 from wakeful.watcher.checking import Check, Checker
+from wakeful.watcher.examining import Baselines
 from wakeful.watcher.leases import BATCH, due_hosts, end_all_leases, give_back, lease_pages
-from wakeful.watcher.pages import WatchedPage, allowed_host_for, load_page
+from wakeful.watcher.pages import WatchedPage, allowed_host_for, load_with_baselines
 from wakeful.watcher.recording import Told, record_checks
 from wakeful.watcher.results import Failure, Result
 from wakeful.watcher.visits import Visit
@@ -128,18 +129,18 @@ class Watcher:
 
     async def _check(self, page_id: str, by_hand: str | None = None) -> dict[str, Told]:
         async with self._page_locks.setdefault(page_id, asyncio.Lock()):
-            page = await self._db.read(load_page, page_id, by_hand)
-            if page is None:
+            if (loaded := await self._db.read(load_with_baselines, page_id, by_hand)) is None:
                 return {}
+            page, baselines = loaded
             if not by_hand and (page.row.due_at is None or page.row.due_at > self._db.clock()):
                 # It was paused, or checked by hand, since it was leased.
                 await self._db.write(give_back, [page_id])
                 return {}
-            return await self._commits.submit("checks", await self._look_at(page))
+            return await self._commits.submit("checks", await self._look_at(page, baselines))
 
-    async def _look_at(self, page: WatchedPage) -> Check:
+    async def _look_at(self, page: WatchedPage, baselines: Baselines) -> Check:
         try:
-            return await self._checker.check(page)
+            return await self._checker.check(page, baselines)
         except (Offline, DatabaseUnavailable):
             raise
         except Exception:
