@@ -61,7 +61,7 @@ def has_scripts(response: Response) -> bool:
 def examine(
     response: Response, spec: Spec, baselines: Baselines, is_elsewhere: bool, is_rendered: bool
 ) -> Examined | Listing:
-    reading = read(response, spec, rendered=is_rendered)
+    reading = read(response, spec, rendered=is_rendered, has_baseline=baselines.latest is not None)
     if reading.parts:
         return Listing(reading)
     examined = _examined(reading, spec, baselines)
