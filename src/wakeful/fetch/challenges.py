@@ -4,7 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
-MAX_BYTES = 500_000
+_MAX_BYTES = 500_000
 _MAX_TAGS = 800
 _MAX_TEXT = 2_000
 # For a page that is served as a success, and that no vendor's markup gives away.
@@ -102,6 +102,11 @@ class _Page(NamedTuple):
     markup: str
 
 
+def may_be_a_challenge(body: bytes) -> bool:
+    """Rules out most pages before they are even decoded."""
+    return len(body) <= _MAX_BYTES and body.count(b"</", 0, 50_000) <= _MAX_TAGS / 2
+
+
 def is_challenge_page(source: str, *, ok: bool) -> bool:
     """`ok` is whether the status was a success, which earns a page the benefit of the doubt."""
     page = _short_page(source.lower())
@@ -135,12 +140,14 @@ def _short_page(source: str) -> _Page | None:
         length += len(between.strip())
         if length > _MAX_TEXT or len(tags) > _MAX_TAGS:
             return None
-        words.append(re.sub(r"\s+", " ", between) + ("" if _INLINE.match(token[0]) else "\n"))
+        words.append(between)
         tags.append(token[0])
         position = token.end()
         if token[1] == "title" and not title:
             title = token[0].partition(">")[2][:_MAX_PLEA]
-    return _Page(" ".join(_tidy(title).split()), _tidy("".join(words)), "".join(tags))
+    ends = ("" if _INLINE.match(tag) else "\n" for tag in tags)
+    text = "".join(re.sub(r"\s+", " ", piece) + end for piece, end in zip(words, ends, strict=True))
+    return _Page(" ".join(_tidy(title).split()), _tidy(text), "".join(tags))
 
 
 def _tidy(text: str) -> str:

@@ -8,12 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wakeful.fetch.prices import read_price
 
-# fmt: off
-_NEVER_SHOWN = frozenset({
-    "audio", "canvas", "datalist", "desc", "iframe", "noscript", "rp", "script", "style", "template", "title",
-    "video",
-})
-# fmt: on
+_NEVER_SHOWN = "audio, canvas, datalist, desc, iframe, noscript, rp, script, style, template, title, video"
 _CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "display-none"})
 _SHOWN_AT_SOME_WIDTH = re.compile(
     r"(?:\b(?:sm|md|lg|xl|2xl|min-\S{1,20}):|\bd-(?:sm|md|lg|xl|xxl)-)"
@@ -45,7 +40,7 @@ def hidden_elements(tree: LexborHTMLParser) -> list[LexborNode]:
     # A selector list gives an element once for each selector that it matches.
     distinct = {node.mem_id: node for node in suspects if node.tag != "body"}
     return [
-        *(node for node in body.traverse() if node.tag in _NEVER_SHOWN),
+        *body.css(_NEVER_SHOWN),
         *(node for node in distinct.values() if _is_hidden(node, rules)),
     ]
 

@@ -62,7 +62,7 @@ class Response:
             return True
         return (
             is_html(self.headers)
-            and len(self.body) <= challenges.MAX_BYTES
+            and challenges.may_be_a_challenge(self.body)
             and challenges.is_challenge_page(self.text, ok=self.ok)
         )
 

@@ -15,7 +15,10 @@ from wakeful.watcher.reading.spec import Spec
 _DEEPEST = 5000
 _NESTING = ("div", "section", "article", "blockquote", "pre", "ul", "ol", "dl")
 _CHROME = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]"
-_OWN_PARTS = ":is(article, section) :is(header, footer, aside)"
+# Written out, since after `:is(…)` lexbor takes a space for `>`.
+_OWN_PARTS = ", ".join(
+    f"{whole} {part}" for whole in ("article", "section") for part in ("header", "footer", "aside")
+)
 
 
 class Page:
@@ -64,7 +67,7 @@ class Page:
 
 def _nests_too_deep(html: str) -> bool:
     """Parsing takes the square of the depth, so that is guessed beforehand."""
-    if html.count("<") <= _DEEPEST:
+    if len(html) < 4 * _DEEPEST or html.count("<") - 2 * html.count("</") <= _DEEPEST:
         return False
     return sum(html.count(f"<{tag}") - html.count(f"/{tag}>") for tag in _NESTING) > _DEEPEST
 

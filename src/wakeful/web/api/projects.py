@@ -81,5 +81,5 @@ def _change(tx: Transaction, project_id: str, patch: dict[str, Any]) -> Project:
 
 
 def _with_inventory(db: Reader, project_id: str) -> Project:
-    inventory = load_inventory(db, project_id)
+    inventory = load_inventory(db, project_id, only_for=[])
     return Project.of(projects.get_project(db, project_id), inventory=inventory)
