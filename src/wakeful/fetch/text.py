@@ -93,7 +93,8 @@ def _raise_cents(sup: LexborNode) -> None:
 def split_lines(marked: str) -> list[str]:
     """The lines of text in which `break_lines` put marks, with single spaces."""
     lines = " ".join(marked.split()).split(BREAK)
-    return [line.strip() for line in lines if line.strip(" " + CELL)]
+    # Most are empty, and those are dropped at C's speed.
+    return [line for line in filter(None, map(str.strip, lines)) if line[0] != CELL or line.strip(" " + CELL)]
 
 
 def shown_lines(text: str) -> list[str]:

@@ -15,11 +15,18 @@ GROUP_SIZE = 200
 
 
 class GroupCommit(Generic[Item, Result]):
-    """`change` takes the items of one key, such as a project's id, and gives a result for each."""
+    """`change` takes the items of one key, such as a project's id, and gives a result for each.
+
+    With `linger`, a group waits that many seconds for more, which suits items that nobody is waiting on.
+    """
 
     def __init__(
-        self, db: Database, change: Callable[[Transaction, str, Sequence[Item]], Sequence[Result]]
+        self,
+        db: Database,
+        change: Callable[[Transaction, str, Sequence[Item]], Sequence[Result]],
+        linger: float = 0,
     ) -> None:
+        self._linger = linger
         self._db = db
         self._change = change
         self._waiting: dict[str, list[tuple[Item, asyncio.Future[Result]]]] = {}
@@ -37,6 +44,8 @@ class GroupCommit(Generic[Item, Result]):
 
     async def _drain(self, key: str) -> None:
         waiting = self._waiting[key]
+        if self._linger:
+            await asyncio.sleep(self._linger)
         while group := waiting[:GROUP_SIZE]:
             del waiting[:GROUP_SIZE]
             await self._commit(key, group)

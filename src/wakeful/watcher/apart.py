@@ -1,5 +1,6 @@
 """Parsing in worker processes, so that no page, however it is built, can hold up the app."""
 
+import gc
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
@@ -27,9 +28,15 @@ class Apart:
         async with self._workers:
             try:
                 with anyio.fail_after(self._seconds):
-                    return await to_process.run_sync(function, *args, cancellable=True)
+                    return await to_process.run_sync(_call, function, args, cancellable=True)
             except TimeoutError:
                 raise Failure("error", f"Reading the page took more than {self._seconds:g} s.") from None
             except anyio.BrokenWorkerProcess:
                 reason = "The process that read the page stopped. The machine may have run out of memory."
                 raise Failure("error", reason) from None
+
+
+def _call(function: Callable[[*Ts], T], args: tuple[*Ts]) -> T:
+    # Reading makes an object for each node, and nearly all go without the collector's help.
+    gc.set_threshold(200_000)
+    return function(*args)

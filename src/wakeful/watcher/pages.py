@@ -89,7 +89,7 @@ def payers(db: Reader, page: WatchedPage) -> list[Row]:
 def whole_spec(vault: Vault, watch: Row) -> Spec:
     """With its headers and cookies."""
     secrets = json.loads(vault.unseal(watch.sealed_spec)) if watch.sealed_spec else {}
-    return Spec.parse(watch.spec | secrets)
+    return Spec.stored(watch.spec | secrets)
 
 
 def allowed_host_for(db: Reader, project_id: str, url: str) -> str | None:

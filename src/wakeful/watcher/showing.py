@@ -55,5 +55,5 @@ async def sighting_with_diff(db: Database, apart: Apart, sighting_id: str) -> Si
 
 def _load(db: Reader, sighting_id: str) -> tuple[Sighting, Spec, bytes | None, bytes | None]:
     row = db.get(sightings, sighting_id)
-    spec = Spec.parse(db.get(watches, row.watch_id).spec)
+    spec = Spec.stored(db.get(watches, row.watch_id).spec)
     return sighting_of(row), spec, load_packed(db, row.before_id), load_packed(db, row.after_id)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -22,7 +22,7 @@ from wakeful.watcher.checking import Check, Checker
 from wakeful.watcher.examining import Baselines
 from wakeful.watcher.leases import BATCH, due_hosts, end_all_leases, give_back, lease_pages
 from wakeful.watcher.pages import WatchedPage, allowed_host_for, load_with_baselines
-from wakeful.watcher.recording import Told, record_checks
+from wakeful.watcher.recording import record_checks
 from wakeful.watcher.results import Failure, Result
 from wakeful.watcher.visits import Visit
 from wakeful.watcher.watches import Keeping, NewWatch, Watch, create_watch, get_watch
@@ -46,7 +46,8 @@ class Watcher:
         self._db = db
         self._checker = checker
         self.manners = checker.ways.manners
-        self._commits = GroupCommit(db, record_checks)
+        self._at_once = GroupCommit(db, record_checks)
+        self._in_bulk = GroupCommit(db, record_checks, linger=0.25)
         self._slots = asyncio.Semaphore(HOSTS_AT_ONCE)
         self._hosts: dict[str, asyncio.Task[None]] = {}
         self._page_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -73,7 +74,9 @@ class Watcher:
 
     async def check_now(self, watch_id: str) -> Checked:
         watch = await self._db.read(Reader.get, watches, watch_id)
-        told = (await self._check(watch.page_id, by_hand=watch_id)).get(watch_id)
+        async with self._lock_of(watch.page_id):
+            check = await self._check(watch.page_id, by_hand=watch_id)
+            told = (await self._at_once.submit("checks", check)).get(watch_id) if check else None
         if told is None:
             raise Conflict("The watch was edited or deleted during the check. Check again.")
         return Checked(result=told.result, reason=told.reason, event=told.event and told.event.to_json())
@@ -118,25 +121,43 @@ class Watcher:
 
     async def _check_a_batch(self, host: str) -> bool:
         """Whether the host may have more. Each batch waits in line, so no host can keep the others out."""
-        async with self._slots:
-            page_ids = await self._db.write(lease_pages, host)
-            for place, page_id in enumerate(page_ids):
-                if self.manners.is_resting(host):
-                    await self._db.write(give_back, page_ids[place:])
-                    return False
-                await self._check(page_id)
+        commits: list[asyncio.Task[object]] = []
+        try:
+            async with self._slots:
+                page_ids = await self._db.write(lease_pages, host)
+                for place, page_id in enumerate(page_ids):
+                    if self.manners.is_resting(host):
+                        await self._db.write(give_back, page_ids[place:])
+                        return False
+                    commits += await self._check_and_commit_soon(page_id)
+        finally:
+            await asyncio.gather(*commits)
         return len(page_ids) == BATCH
 
-    async def _check(self, page_id: str, by_hand: str | None = None) -> dict[str, Told]:
-        async with self._page_locks.setdefault(page_id, asyncio.Lock()):
-            if (loaded := await self._db.read(load_with_baselines, page_id, by_hand)) is None:
-                return {}
-            page, baselines = loaded
-            if not by_hand and (page.row.due_at is None or page.row.due_at > self._db.clock()):
-                # It was paused, or checked by hand, since it was leased.
-                await self._db.write(give_back, [page_id])
-                return {}
-            return await self._commits.submit("checks", await self._look_at(page, baselines))
+    async def _check_and_commit_soon(self, page_id: str) -> list[asyncio.Task[object]]:
+        """The page stays locked until the commit, so that a check by hand begins from what this one found."""
+        async with AsyncExitStack() as held:
+            await held.enter_async_context(self._lock_of(page_id))
+            if (check := await self._check(page_id)) is None:
+                return []
+            return [asyncio.create_task(self._commit(check, held.pop_all()))]
+
+    async def _commit(self, check: Check, held: AsyncExitStack) -> object:
+        async with held:
+            return await self._in_bulk.submit("checks", check)
+
+    def _lock_of(self, page_id: str) -> asyncio.Lock:
+        return self._page_locks.setdefault(page_id, asyncio.Lock())
+
+    async def _check(self, page_id: str, by_hand: str | None = None) -> Check | None:
+        if (loaded := await self._db.read(load_with_baselines, page_id, by_hand)) is None:
+            return None
+        page, baselines = loaded
+        if not by_hand and (page.row.due_at is None or page.row.due_at > self._db.clock()):
+            # It was paused, or checked by hand, since it was leased.
+            await self._db.write(give_back, [page_id])
+            return None
+        return await self._look_at(page, baselines)
 
     async def _look_at(self, page: WatchedPage, baselines: Baselines) -> Check:
         try:

@@ -168,7 +168,7 @@ def _keys_of(spec: Spec) -> list[str]:
 def _with_kept_secrets(vault: Vault, watch: Row, spec: Spec) -> Spec | None:
     """The spec with the stored value for each that was sent back hidden. None if that is the old spec."""
     has_hidden = any(HIDDEN in getattr(spec, part).values() for part in _SECRET_PARTS)
-    old = whole_spec(vault, watch) if has_hidden else Spec.parse(watch.spec)
+    old = whole_spec(vault, watch) if has_hidden else Spec.stored(watch.spec)
     given = spec.as_given()
     for part in _SECRET_PARTS:
         for name in [name for name, value in getattr(spec, part).items() if value == HIDDEN]:

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 _WINDOW = 2000
@@ -24,13 +26,27 @@ class _Run(NamedTuple):
 
 def gaps(before: Sequence[str], after: Sequence[str]) -> list[Gap]:
     numbers: dict[str, int] = {}
-    old, new = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (before, after))
-    found, i, j = [], 0, 0
+    middle = between_equal_ends(before, after)
+    old, new = (
+        [numbers.setdefault(item, len(numbers)) for item in side]
+        for side in (before[middle.before], after[middle.after])
+    )
+    found, i, j, skipped = [], 0, 0, middle.before.start
     for run in (*_runs(old, new), _Run(len(old), len(new), 0)):
         if (i, j) != (run.before, run.after):
-            found.append(Gap(slice(i, run.before), slice(j, run.after)))
+            found.append(
+                Gap(slice(skipped + i, skipped + run.before), slice(skipped + j, skipped + run.after))
+            )
         i, j = run.before + run.length, run.after + run.length
     return found
+
+
+def between_equal_ends(before: Sequence[str], after: Sequence[str]) -> Gap:
+    """Most changes are a line or two of a long page."""
+    shorter = min(len(before), len(after))
+    head = next(compress(count(), map(ne, before, after)), shorter)
+    tail = min(next(compress(count(), map(ne, reversed(before), reversed(after))), shorter), shorter - head)
+    return Gap(slice(head, len(before) - tail), slice(head, len(after) - tail))
 
 
 def _runs(old: list[int], new: list[int]) -> Iterator[_Run]:

@@ -24,8 +24,6 @@ _DATA = (
 )
 """Consent may be to anything, such as an operation. These say that it is to tracking."""
 # fmt: on
-_ANY_MENTION = re2.compile(f"(?i){'|'.join(_COOKIES + _PRIVACY)}".encode())
-"""Every page is searched for these, and RE2 does it in one quick pass."""
 _VENDORS = (
     "#onetrust-consent-sdk, #onetrust-banner-sdk, #onetrust-pc-sdk, #CybotCookiebotDialog, #cmpbox,"
     "#usercentrics-root, #didomi-host, #didomi-notice, .qc-cmp2-container, #truste-consent-track, #klaro,"
@@ -34,8 +32,10 @@ _VENDORS = (
     "#axeptio_overlay, .fc-consent-root, #hs-eu-cookie-confirmation, #shopify-pc__banner, #coiOverlay,"
     "#cookiescript_injected, #termly-code-snippet-support, #moove_gdpr_cookie_info_bar"
 )
-_ANY_NAME = re2.compile("|".join(["(?i:gdpr)", *re.findall(r"[\w-]{5,}", _VENDORS)]).encode())
-"""Some banners give themselves away only in their markup."""
+_ANY_SIGN = re2.compile(
+    "|".join([f"(?i:gdpr|{'|'.join(_COOKIES + _PRIVACY)})", *re.findall(r"[\w-]{5,}", _VENDORS)]).encode()
+)
+"""Every page's markup is searched for these, and RE2 does it in one quick pass."""
 _SUSPECTS = (
     "[id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i], [id*=gdpr i], [class*=gdpr i],"
     "[id*=privacy i], [class*=privacy i], [aria-label*=cookie i], [role$=dialog], dialog, [style*=fixed]"
@@ -62,7 +62,7 @@ _CLIMB = 4
 
 
 def consent_banners(body: LexborNode, html: str) -> list[LexborNode]:
-    if not _ANY_MENTION.search(body.text().encode()) and not _ANY_NAME.search(html.encode(errors="ignore")):
+    if not _ANY_SIGN.search(html.encode(errors="ignore")):
         return []
     on_topic = any(_mentions(_words(heading), _COOKIES) for heading in body.css("h1"))
     suspects = {node.mem_id: node for node in body.css(_SUSPECTS)}

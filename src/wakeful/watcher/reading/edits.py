@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import accumulate, pairwise
+from itertools import accumulate, filterfalse, pairwise
 from typing import NamedTuple
 
 from wakeful.fetch.text import CELL, STRUCTURE, shown
-from wakeful.watcher.reading.alignment import Gap, gaps
+from wakeful.watcher.reading.alignment import Gap, between_equal_ends, gaps
 from wakeful.watcher.reading.noise import gist, without_idle_spaces
 from wakeful.watcher.reading.order import in_earlier_order
 
@@ -30,7 +30,11 @@ def edits(before: str, after: str, *, ordered: bool) -> list[Edit]:
         return []
     old, new = _lines(before), _lines(after)
     # The noise rules cost far more than a look-up, so at first they see only the lines that came or went.
-    gists = {line: gist(line) for line, _ in Counter(old).items() ^ Counter(new).items()}
+    middle = between_equal_ends(old, new)
+    gists = {
+        line: gist(line)
+        for line, _ in Counter(old[middle.before]).items() ^ Counter(new[middle.after]).items()
+    }
     only_moved = not gists and not ordered and old != new
     found = [Gap(slice(0, len(old)), slice(0, len(new)))] if only_moved else _real_gaps(old, new, gists)
     # Then, for as long as something seems to have moved, the order is undone, and next all the noise.
@@ -44,7 +48,7 @@ def edits(before: str, after: str, *, ordered: bool) -> list[Edit]:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in text.split("\n") if line not in STRUCTURE] if text else []
+    return list(filterfalse(STRUCTURE.__contains__, text.split("\n"))) if text else []
 
 
 def _something_moved(old: list[str], new: list[str], found: list[Gap], gists: Mapping[str, str]) -> bool:
@@ -53,7 +57,7 @@ def _something_moved(old: list[str], new: list[str], found: list[Gap], gists: Ma
 
 
 def _real_gaps(old: list[str], new: list[str], gists: Mapping[str, str]) -> list[Gap]:
-    was, now = ([gists.get(line, line) for line in side] for side in (old, new))
+    was, now = (list(map(gists.get, side, side)) for side in (old, new))
 
     def is_rewrapped(gap: Gap) -> bool:
         removed, added = old[gap.before], new[gap.after]

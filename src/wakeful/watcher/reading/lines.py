@@ -40,7 +40,8 @@ def marked_text(marked: str, spec: Spec) -> str:
 
 
 def _tidy_lines(marked: str) -> list[str]:
-    return [line if line.isascii() else _composed(line) for line in split_lines(_INVISIBLE.sub("", marked))]
+    lines = split_lines(_INVISIBLE.sub("", marked))
+    return lines if marked.isascii() else [line if line.isascii() else _composed(line) for line in lines]
 
 
 def _composed(line: str) -> str:

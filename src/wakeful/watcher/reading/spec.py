@@ -1,6 +1,7 @@
 """The closed language that says what to watch."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, WrapValidator, model_validator
@@ -83,6 +84,13 @@ class Spec(Shape):
     confirm: bool = Field(False, description="Whether to fetch again before reporting.")
     headers: dict[HeaderName, HeaderValue] = Field({}, max_length=20, repr=False)
     cookies: dict[HeaderName, HeaderValue] = Field({}, max_length=50, repr=False)
+
+    @classmethod
+    def stored(cls, given: Mapping[str, Any]) -> "Spec":
+        """One that was checked when it was saved. Checking selectors is slow."""
+        extract = given.get("extract", {}).items()
+        rows = {name: one if isinstance(one, str) else Rows.model_construct(**one) for name, one in extract}
+        return cls.model_construct(**{**given, **({"extract": rows} if rows else {})})
 
     @property
     def patterns(self) -> list[str]:
