@@ -3,7 +3,7 @@
 import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from benchmarks.watcher.meters import spread
@@ -14,6 +14,7 @@ from benchmarks.watcher.watching import Watching, watching
 
 BANDS_KB = (10, 30), (30, 100), (100, 300), (300, 1000)
 SCHEDULED, BY_HAND = "Wakeful, scheduled", "Wakeful, by hand"
+WHOLE = "10-1000"
 GOALS = {CHANGEDETECTION: 1 / 10, URLWATCH: 1 / 3}
 
 Costs = dict[str, dict[str, list[float]]]
@@ -59,6 +60,8 @@ async def wakeful(sites: Sites, urls: Urls, select: str, *, by_hand: bool) -> As
 
 async def compare(folder: Folder, per_band: int, rounds: int, keep_alive: bool, all_roots: bool) -> None:
     bands = {f"{least}-{most}": folder.sample(per_band, least, most) for least, most in BANDS_KB}
+    # The pages of the whole range as the folder has them, where most are small.
+    bands[WHOLE] = [replace(page, name=f"any-{page.name}") for page in folder.sample(4 * per_band, 10, 1000)]
     async with AsyncExitStack() as stack:
         sites = stack.enter_context(hosting(keep_alive=keep_alive))
         if all_roots:
@@ -77,8 +80,6 @@ async def compare(folder: Folder, per_band: int, rounds: int, keep_alive: bool, 
     print(f"CPU a changed page in ms, for the whole process tree: the median of {rounds} rounds, and range")
     for band, pages in bands.items():
         _report(f"{band} KB", pages, {name: by_band[band] for name, by_band in costs.items()})
-    totals = {name: [sum(one) for one in zip(*costs[name].values(), strict=True)] for name in costs}
-    _report("All", [page for pages in bands.values() for page in pages], totals)
 
 
 async def _measure(sites: Sites, bands: dict[str, list[Page]], tools: dict[str, Tool], rounds: int) -> Costs:

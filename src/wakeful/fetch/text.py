@@ -30,12 +30,17 @@ _TWO_DIGITS = re.compile(r"[0-9]{2}")
 
 def page_text(html: str) -> str:
     """One line for each block, without markup, scripts or hidden elements."""
-    tree = LexborHTMLParser(without_marks(html))
+    tree = LexborHTMLParser(markup_of(html))
     if tree.body is None or "hidden" in tree.body.attrs:
         return ""
     remove(hidden_elements(tree))
     break_lines(tree.body)
     return "\n".join(shown_lines("\n".join(split_lines(tree.body.text()))))
+
+
+def markup_of(html: str) -> bytes:
+    """What the parser reads. Searching it is also quicker than searching the text."""
+    return without_marks(html).encode(errors="ignore")
 
 
 def without_marks(text: str) -> str:

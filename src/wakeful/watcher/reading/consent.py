@@ -61,8 +61,8 @@ _MOST_SUSPECTS = 200
 _CLIMB = 4
 
 
-def consent_banners(body: LexborNode, html: str) -> list[LexborNode]:
-    if not _ANY_SIGN.search(html.encode(errors="ignore")):
+def consent_banners(body: LexborNode, markup: bytes) -> list[LexborNode]:
+    if not _ANY_SIGN.search(markup):
         return []
     on_topic = any(_mentions(_words(heading), _COOKIES) for heading in body.css("h1"))
     suspects = {node.mem_id: node for node in body.css(_SUSPECTS)}

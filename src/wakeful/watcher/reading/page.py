@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wakeful.fetch.hidden import hidden_elements
-from wakeful.fetch.text import remove, without_marks
+from wakeful.fetch.text import markup_of, remove
 from wakeful.watcher.reading.consent import consent_banners
 from wakeful.watcher.reading.patterns import PREFIX
 from wakeful.watcher.reading.readings import Unreadable
@@ -13,7 +13,7 @@ from wakeful.watcher.reading.selectors import is_path
 from wakeful.watcher.reading.spec import Spec
 
 _DEEPEST = 5000
-_NESTING = ("div", "section", "article", "blockquote", "pre", "ul", "ol", "dl")
+_NESTING = (b"div", b"section", b"article", b"blockquote", b"pre", b"ul", b"ol", b"dl")
 _CHROME = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]"
 # Written out, since after `:is(…)` lexbor takes a space for `>`.
 _OWN_PARTS = ", ".join(
@@ -23,9 +23,10 @@ _OWN_PARTS = ", ".join(
 
 class Page:
     def __init__(self, html: str, spec: Spec) -> None:
-        if _nests_too_deep(html):
+        markup = markup_of(html)
+        if _nests_too_deep(markup):
             raise Unreadable(f"The page leaves more than {_DEEPEST:,} elements open, so it cannot be read.")
-        self.tree = LexborHTMLParser(without_marks(html))
+        self.tree = LexborHTMLParser(markup)
         if self.tree.body is None:
             raise Unreadable("The page is made of frames. Watch the address of the frame that you want.")
         self.body = self.tree.body
@@ -35,7 +36,7 @@ class Page:
         ) or bool(self.tree.tags("noscript"))
         ignores = [entry for entry in spec.ignore if not entry.startswith(PREFIX) and not is_path(entry)]
         ignored = [node for entry in ignores for node in self.body.css(entry) if node.tag != "body"]
-        self._hidden = [*hidden_elements(self.tree), *consent_banners(self.body, html)]
+        self._hidden = [*hidden_elements(self.tree), *consent_banners(self.body, markup)]
         self._ignored = ignored
         self._unseen = ids_within([*self._hidden, *ignored])
 
@@ -65,11 +66,11 @@ class Page:
         return [node for node in self.body.css(_CHROME) if node.mem_id not in own]
 
 
-def _nests_too_deep(html: str) -> bool:
+def _nests_too_deep(markup: bytes) -> bool:
     """Parsing takes the square of the depth, so that is guessed beforehand."""
-    if len(html) < 4 * _DEEPEST or html.count("<") - 2 * html.count("</") <= _DEEPEST:
+    if (tags := markup.count(b"<")) <= _DEEPEST or tags - 2 * markup.count(b"</") <= _DEEPEST:
         return False
-    return sum(html.count(f"<{tag}") - html.count(f"/{tag}>") for tag in _NESTING) > _DEEPEST
+    return sum(markup.count(b"<" + tag) - markup.count(b"/%b>" % tag) for tag in _NESTING) > _DEEPEST
 
 
 def _in_drawing(title: LexborNode) -> bool:
