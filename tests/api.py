@@ -98,6 +98,13 @@ class Project:
     def chat(self):
         return self.api.all(f"{self.agent}/messages")
 
+    def say(self, text):
+        """The messages that follow, once the agent has finished or waits for approval."""
+        said = self.api.post(f"{self.agent}/messages", 201, text=text)
+        eventually(lambda: not self.api.get(self.agent)["answering"])
+        chat = self.chat()
+        return chat[[message["id"] for message in chat].index(said["id"]) + 1 :]
+
     def kinds_in_chat(self):
         return [message["kind"] for message in self.chat()]
 

@@ -1,6 +1,7 @@
 """A scripted model behind a real OpenAI-style server on loopback."""
 
 import json
+import re
 import threading
 import uuid
 from contextlib import contextmanager, suppress
@@ -10,9 +11,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 # A name with a known price, so that calls have a cost.
 NAME = "openai-chat:gpt-4o"
 TOKENS_IN, TOKENS_OUT = 1000, 100
+HEAD = {"id": "completion", "created": 1, "model": "gpt-4o"}
 
 
-def calls(tool, **arguments):
+def calls(tool, /, **arguments):
     function = {"name": tool, "arguments": json.dumps(arguments)}
     return {"tool_calls": [{"id": f"call_{uuid.uuid4().hex}", "type": "function", "function": function}]}
 
@@ -30,6 +32,13 @@ class Refusal:
     status: int
     message: str = "No."
     code: str | None = None
+
+
+@dataclass
+class Pieces:
+    """A streamed answer. A piece is text, an event to wait for, or None to hang up."""
+
+    pieces: list
 
 
 class Held:
@@ -80,6 +89,8 @@ class ScriptedModel(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
     def do_POST(self):
         model = self.server
         request = Request(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
@@ -89,14 +100,41 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(answer, Refusal):
             self.reply(answer.status, {"error": {"message": answer.message, "code": answer.code}})
             return
-        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **answer}}
         usage = {
             "prompt_tokens": TOKENS_IN,
             "completion_tokens": TOKENS_OUT,
             "total_tokens": TOKENS_IN + TOKENS_OUT,
         }
-        head = {"id": "completion", "object": "chat.completion", "created": 1, "model": "gpt-4o"}
-        self.reply(200, {**head, "choices": [choice], "usage": usage})
+        if request.body.get("stream"):
+            self.stream(answer, usage)
+            return
+        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **answer}}
+        self.reply(200, {**HEAD, "object": "chat.completion", "choices": [choice], "usage": usage})
+
+    def stream(self, answer, usage):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        if isinstance(answer, Pieces):
+            pieces, tool_calls = answer.pieces, []
+        else:
+            pieces, tool_calls = (
+                re.findall(r"\S+\s*", answer.get("content", "")),
+                answer.get("tool_calls", []),
+            )
+        for piece in pieces:
+            if piece is None:
+                return
+            piece.wait(60) if isinstance(piece, threading.Event) else self.send_chunk({"content": piece})
+        for index, call in enumerate(tool_calls):
+            self.send_chunk({"tool_calls": [{"index": index, **call}]})
+        self.send_chunk({}, "tool_calls" if tool_calls else "stop", usage=usage)
+        self.wfile.write(b"data: [DONE]\n\n")
+
+    def send_chunk(self, delta, finish_reason=None, **more):
+        choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": finish_reason}
+        chunk = {**HEAD, "object": "chat.completion.chunk", "choices": [choice], **more}
+        self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
 
     def handle(self):
         # Wakeful hangs up on a call that it has cancelled, and when it is killed.

@@ -6,15 +6,21 @@ import logging
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from wakeful.chats.compaction import Compaction
+from wakeful.chats.conclusions import Work
 from wakeful.chats.needs import stop_asking_for_a_model
+from wakeful.chats.notifications.notifier import Notifier
 from wakeful.chats.replies import Replies
+from wakeful.chats.streams import Streams
+from wakeful.chats.turns import TurnKind
 from wakeful.chats.worker import Worker
 from wakeful.data_folder import SERVER_FILE, TOKEN_FILE, claimed, kept_secret, write_private
 from wakeful.errors import Conflict
 from wakeful.listeners import listening, take_port
+from wakeful.projects.models import Models
 from wakeful.projects.secrets import Vault, digest, new_secret
 from wakeful.routines.asking import Asking
 from wakeful.routines.checking import Checking
@@ -29,6 +35,8 @@ from wakeful.store.database import Clock, Database, system_clock
 from wakeful.store.engines import Engines, open_engines
 from wakeful.store.group_commit import GroupCommit
 from wakeful.store.transactions import Transaction
+from wakeful.tools.extensions.parts import extending
+from wakeful.tools.kit import Kit
 from wakeful.tools.toolbox import tools_for
 from wakeful.watcher.parts import watching
 from wakeful.web.addresses import Addresses, local_url
@@ -39,7 +47,9 @@ from wakeful.web.services import Services
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
+    from wakeful.chats.mind import Mind
     from wakeful.models.judge import Judge
+    from wakeful.store.durable import Workflows
 
 
 @asynccontextmanager
@@ -69,7 +79,14 @@ async def running(
         if first:
             await db.write(first)
 
-        worker = _worker(db, engines, model, SiteAccess(vault, settings.allow_private))
+        models, streams = Models(settings), Streams()
+        compiler = Compiler(db, model, settings.compile_seconds)
+        watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, model))
+        extensions = await parts.enter_async_context(extending(settings, db.patient(), vault))
+        access = SiteAccess(vault, settings.allow_private)
+        kit = Kit(db.patient(), settings, access, models, compiler, watcher, sampler, extensions)
+        worker = _worker(db, engines, kit, streams)
+        notifier = Notifier(db, vault, addresses.app)
         asking = Asking(db, judge, settings.judge_seconds)
         hearings = Hearings(db, asking)
 
@@ -77,10 +94,10 @@ async def running(
             await wake_what_is_due(db)
             await hearings.sweep()
 
-        await parts.enter_async_context(worker.working())
+        await parts.enter_async_context(worker.working(has_model=models.name_for() is not None))
         await parts.enter_async_context(hearings.open())
         await parts.enter_async_context(_sweeping(wake, every=0.25))
-        watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, model))
+        await parts.enter_async_context(_sweeping(notifier.sweep, every=1))
         await parts.enter_async_context(_sweeping(watcher.sweep, every=0.5))
         await parts.enter_async_context(_sweeping(watcher.manners.forget_idle_hosts, every=3600))
         await parts.enter_async_context(_sweeping(worker.sweep, every=2))
@@ -93,11 +110,14 @@ async def running(
             addresses=addresses,
             token_digest=digest(token),
             intake=GroupCommit(db, take_events),
-            compiler=Compiler(db, model, settings.compile_seconds),
+            compiler=compiler,
             asking=asking,
             watcher=watcher,
             sampler=sampler,
-            model_name=settings.model,
+            models=models,
+            streams=streams,
+            kit=kit,
+            notifier=notifier,
         )
         await parts.enter_async_context(listening(build_receiver(db), hook_port))
         await parts.enter_async_context(listening(build_application(services), app_port))
@@ -117,16 +137,27 @@ def _models(settings: Settings) -> "tuple[Model | None, Judge | None]":
     return open_model(settings.model) if settings.model else None, open_judge(settings)
 
 
-def _worker(db: Database, engines: Engines, model: "Model | None", access: SiteAccess) -> Worker:
-    patient = db.patient()
-    mind = workflows = None
-    if model:
+def _worker(db: Database, engines: Engines, kit: Kit, streams: Streams) -> Worker:
+    @cache
+    def mind() -> "Mind":
         from wakeful.chats.mind import Mind
+
+        return Mind(kit.db, kit.models, streams, kit.settings.model_seconds)
+
+    def workflows() -> "Workflows":
         from wakeful.store.durable import Workflows
 
-        mind, workflows = Mind(patient, model), Workflows(engines.writer)
-    runs = Runs(patient, Checking(patient, access), mind, partial(tools_for, patient, access))
-    return Worker(db, {"run": runs, "chat": Replies(patient, mind)}, workflows)
+        # Its steps must be known before DBOS resumes a workflow.
+        mind()
+        return Workflows(engines.writer)
+
+    tools = partial(tools_for, kit)
+    work: dict[TurnKind, Work] = {
+        "run": Runs(kit.db, Checking(kit.db, kit.access), kit.models, mind, tools),
+        "chat": Replies(kit.models, mind, streams, tools),
+        "summary": Compaction(kit.models, mind),
+    }
+    return Worker(db, work, workflows)
 
 
 async def _keep_claim(db: Database) -> None:

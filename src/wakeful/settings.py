@@ -85,6 +85,7 @@ class Settings(BaseSettings):
     fetch_proxy: Annotated[str, AfterValidator(check_proxy)] | None = Field(None, repr=False)
     fetch_cost: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
     model: str | None = None
+    model_seconds: Seconds | None = None
     judge: str | None = None
     judge_seconds: Seconds = 15
     compile_seconds: Seconds = 20

@@ -1,5 +1,7 @@
 """What a person's answer sets going."""
 
+from collections.abc import Mapping
+
 from wakeful.chats.needs import Need, get_need
 from wakeful.chats.replies import say
 from wakeful.chats.transcripts import Transcript, load_transcript, save_transcript
@@ -16,9 +18,19 @@ def answer_need(tx: Transaction, need_id: str, answer: str) -> Need:
     if need.kind == "approval":
         _answer_approval(tx, need, answer)
     elif need.kind == "decision":
-        say(tx, need.agent_id, f"{need.title}\n{answer}")
+        say(tx, need.agent_id, answer, need_id)
     tx.update(needs, need_id, answer=answer, closed_at=tx.now)
     return get_need(tx, need_id)
+
+
+def answer_decisions(tx: Transaction, project_id: str, answers: Mapping[str, str]) -> list[Need]:
+    tx.lock_project(project_id)
+    rows = [tx.get(needs, need_id) for need_id in answers]
+    for row in rows:
+        # An approval is given for one call that a person has looked at.
+        if row.project_id != project_id or row.kind != "decision":
+            raise Invalid("This is not a decision of this project.", field=f"answers.{row.id}")
+    return [answer_need(tx, row.id, answers[row.id]) for row in rows if not row.closed_at]
 
 
 def _answer_approval(tx: Transaction, need: Row, answer: str) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from wakeful.chats.live import Limits
-from wakeful.chats.permissions import Permission, Tool
+from wakeful.chats.tools import Tool
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,20 @@ class Line:
 
 
 @dataclass(frozen=True)
+class PastCall:
+    id: str
+    tool: str
+    arguments: dict[str, Any]
+    answer: str
+
+
+@dataclass(frozen=True)
 class Brief:
+    model: str
     instructions: str
-    lines: Sequence[Line]
+    lines: Sequence[Line | PastCall]
     limits: Limits
-    tools: Sequence[tuple[Tool, Permission]] = ()
+    tools: Sequence[Tool] = ()
+    routine_budget: float = 0
+    has_outside_text: bool = False
+    """Whether outside text may be in the lines without its fence, as in a summary."""

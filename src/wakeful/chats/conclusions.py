@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from wakeful.chats.live import Held, LiveTurn, NeedsApproval
-from wakeful.chats.messages import post, post_notice_once
+from wakeful.chats.messages import post, post_once
 from wakeful.chats.needs import raise_need, withdraw_approvals
 from wakeful.chats.transcripts import save_transcript
 from wakeful.chats.turns import Turn, end_turn, hold_turn, suspend_turn
@@ -22,6 +22,8 @@ class Job:
     perform: Callable[[LiveTurn], Awaitable[Completion]]
     may_think: bool
     """Whether it may call the model. All else that a turn does is safe to do again after a crash."""
+    afterwards: Callable[[], None] = lambda: None
+    """Called once the turn's conclusion is committed."""
 
 
 class Work(Protocol):
@@ -64,7 +66,7 @@ def hold(tx: Transaction, turn: Turn, work: Work, *, held: Held, worked: float) 
     hold_turn(tx, turn, held.until, held.note)
     if held.tell:
         key = f"held/{turn.thread_id}/{held.until.isoformat()}"
-        post_notice_once(tx, turn.agent_id, key, escaped(held.note), title=work.title(tx, turn))
+        post_once(tx, turn.agent_id, "notice", escaped(held.note), key=key, title=work.title(tx, turn))
 
 
 def wait(tx: Transaction, turn: Turn, work: Work, *, asking: NeedsApproval, worked: float) -> None:
@@ -74,9 +76,10 @@ def wait(tx: Transaction, turn: Turn, work: Work, *, asking: NeedsApproval, work
     suspend_turn(tx, turn, f"It needs approval to use {listed(tools)}.")
     for place, call in enumerate(asking.calls):
         question = f"May {title or 'the agent'} use {call.tool}?"
-        detail = {"tool": call.tool, "arguments": call.arguments, "callId": call.id}
+        detail = {"tool": call.tool, "arguments": call.arguments, "reason": call.reason, "callId": call.id}
         need_id = raise_need(tx, turn, "approval", f"approval/{turn.id}/{place}", question, detail)
+        run_id = turn.id if turn.kind == "run" else None
         post(
-            tx, turn.agent_id, "notice", "It asks for approval.", title=title, run_id=turn.id, need_id=need_id
+            tx, turn.agent_id, "notice", "It asks for approval.", title=title, run_id=run_id, need_id=need_id
         )
     work.stepped_aside(tx, turn, waiting=True)

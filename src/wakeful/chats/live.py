@@ -58,6 +58,8 @@ class ToolCall:
     id: str
     tool: str
     arguments: dict[str, Any]
+    reason: str
+    """Why it asks, if not because the tool always does."""
 
 
 class NeedsApproval(Exception):

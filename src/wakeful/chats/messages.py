@@ -1,17 +1,18 @@
 """What is said in a chat."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import sqlalchemy as sa
 from pydantic import Field
 
+from wakeful.chats.cards import Card
 from wakeful.prose import counted
 from wakeful.shapes import Instant, Shape
 from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import agents, messages
 from wakeful.store.transactions import Reader, Transaction
 
-MessageKind = Literal["person", "reply", "report", "decision", "quiet", "failure", "notice"]
+MessageKind = Literal["person", "reply", "tool", "report", "decision", "quiet", "failure", "notice"]
 
 _LAST = (
     sa.select(messages.c.id, messages.c.kind, messages.c.run_count)
@@ -26,10 +27,11 @@ class Message(Shape):
     agent_id: str
     kind: MessageKind
     title: str | None = Field(description="The routine that speaks, if one does.")
-    text: str = Field(description="Markdown, except for a person's message, which is plain text.")
+    text: str = Field(description="Markdown, except for a person's message and a tool call.")
     run_id: str | None = Field(description="The run that it tells of; the latest, for a line of quiet runs.")
     run_count: int
-    need_id: str | None
+    need_id: str | None = Field(description="What it asks, or what a person's message answers.")
+    card: Card | None = Field(description="Of a tool call.")
     created_at: Instant
     updated_at: Instant
 
@@ -44,6 +46,8 @@ def post(
     run_id: str | None = None,
     need_id: str | None = None,
     key: str | None = None,
+    turn_id: str | None = None,
+    card: Card | None = None,
 ) -> str:
     return tx.create(
         messages,
@@ -56,15 +60,17 @@ def post(
         run_count=1 if run_id else 0,
         need_id=need_id,
         key=key,
+        turn_id=turn_id,
+        card=card and card.to_json(),
         updated_at=tx.now,
     )
 
 
-def post_notice_once(
-    tx: Transaction, agent_id: str, key: str, text: str, *, title: str | None = None
+def post_once(
+    tx: Transaction, agent_id: str, kind: MessageKind, text: str, *, key: str, **others: Any
 ) -> None:
     if tx.first(messages.select().where(messages.c.key == key)) is None:
-        post(tx, agent_id, "notice", text, title=title, key=key)
+        post(tx, agent_id, kind, text, key=key, **others)
 
 
 def post_quiet(tx: Transaction, agent_id: str, run_id: str) -> None:

@@ -1,49 +1,47 @@
 """The model at work, through pydantic-ai. This takes a second to import, so only a set model loads it."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from functools import wraps
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any, NoReturn, cast
 
 from pydantic_ai import (
     Agent,
     AgentRunResult,
     DeferredToolRequests,
     DeferredToolResults,
-    FunctionToolset,
     ModelMessage,
-    ModelMessagesTypeAdapter,
-    ModelRequest,
     ModelResponse,
     ModelRetry,
+    ModelSettings,
     RunContext,
     TextOutput,
-    TextPart,
-    ToolCallPart,
     ToolOutput,
-    UserPromptPart,
     capture_run_messages,
     exceptions,
 )
-from pydantic_ai.capabilities import AbstractCapability, RetryOnModelErrors
+from pydantic_ai.capabilities import ResolveModelId, RetryOnModelErrors
+from pydantic_ai.capabilities.retry_on_model_errors import TRANSIENT_MODEL_ERRORS
 from pydantic_ai.durable_exec.dbos import DBOSDurability
-from pydantic_ai.models import Model
+from pydantic_ai.models.test import TestModel
 from pydantic_ai.toolsets import DynamicToolset
-from pydantic_ai.usage import RunUsage, UsageLimits
+from pydantic_ai.usage import UsageLimits
 
-from wakeful.chats.briefs import Brief, Line
+from wakeful.chats import histories
+from wakeful.chats.briefs import Brief
 from wakeful.chats.live import Held, NeedsApproval, ToolCall
-from wakeful.chats.outcomes import Decision, Outcome, Quiet, Report
-from wakeful.chats.permissions import Tool
-from wakeful.chats.steps import Step, record_step
+from wakeful.chats.outcomes import Decision, Outcome, Question, Quiet, Report
+from wakeful.chats.purse import OutOfBudget, Purse
+from wakeful.chats.streams import Streams
+from wakeful.chats.thoughts import Accounting, Thought, pass_text_on, toolset_for
 from wakeful.chats.transcripts import Transcript, load_transcript
 from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
-from wakeful.fetch.network import is_cut_off_from
-from wakeful.models.fences import fenced
+from wakeful.fetch.network import is_cut_off_from, is_on_loopback
 from wakeful.models.providers import failure_in_words
-from wakeful.projects.secrets import digest
+from wakeful.projects.models import Models
 from wakeful.store.database import Database
+
+HOSTED_SECONDS = 180
+LOCAL_SECONDS = 900
 
 
 def _plain_answer(text: str) -> Report:
@@ -69,171 +67,130 @@ _OUTCOMES = [
     TextOutput(_plain_answer),
     DeferredToolRequests,
 ]
+_REPLIES = [str, ToolOutput(Question, name="ask"), DeferredToolRequests]
 
 
-@dataclass(frozen=True)
-class _Job:
-    turn: Turn
-    brief: Brief
+def _is_passing(error: Exception) -> bool:
+    """A stall is not tried five times, since each try takes minutes."""
+    return isinstance(error, TRANSIENT_MODEL_ERRORS) and not isinstance(error, exceptions.ModelTimeoutError)
+
+
+def _agent(name: str, output: Sequence[Any], **durability: Any) -> Agent[Thought, object]:
+    return Agent(
+        # It is never called: each turn names its own model.
+        TestModel(),
+        name=name,
+        deps_type=Thought,
+        output_type=output,
+        # Tools of a dynamic toolset become durable steps. Plain tools would run again after a crash.
+        toolsets=[DynamicToolset(toolset_for, per_run_step=False, id="tools")],
+        retries=3,
+        capabilities=[
+            ResolveModelId[Thought](lambda context, _name: context.deps.model),
+            Accounting(),
+            RetryOnModelErrors(max_attempts=5, retry_on=_is_passing),
+            DBOSDurability(parallel_execution_mode="sequential", **durability),
+        ],
+    )
 
 
 class Mind:
-    def __init__(self, db: Database, model: Model) -> None:
+    def __init__(self, db: Database, models: Models, streams: Streams, seconds: float | None) -> None:
         self._db = db
-        self._model = model
-        # Tools of a dynamic toolset become durable steps. Plain tools would run again after a crash.
-        self._agent = Agent(
-            self._model,
-            name="agent",
-            deps_type=_Job,
-            toolsets=[DynamicToolset(_toolset, per_run_step=False, id="tools")],
-            model_settings={"max_retries": 0},
-            retries=3,
-            capabilities=[
-                _WithinLimits(),
-                _StepRecorder(db),
-                RetryOnModelErrors(max_attempts=5),
-                DBOSDurability(parallel_execution_mode="sequential"),
-            ],
-        )
+        self._models = models
+        self._streams = streams
+        self._seconds = seconds
+        self._purse = Purse(db)
+        self._running = _agent("run", _OUTCOMES)
+        self._replying = _agent("chat", _REPLIES, event_stream_handler=pass_text_on)
+        self._summarising = _agent("summary", [str])
 
     async def decide(self, turn: Turn, brief: Brief) -> Outcome:
-        return cast(Outcome, await self._think(turn, brief, _OUTCOMES))
+        return cast(Outcome, await self._think(self._running, turn, brief))
 
-    async def reply(self, turn: Turn, brief: Brief) -> str:
-        return cast(str, await self._think(turn, brief, [str, DeferredToolRequests]))
+    async def reply(self, turn: Turn, brief: Brief) -> str | Question:
+        return cast(str | Question, await self._think(self._replying, turn, brief))
 
-    async def _think(self, turn: Turn, brief: Brief, output: Sequence[Any]) -> object:
-        earlier = await self._db.read(load_transcript, turn.id)
-        history = (
-            ModelMessagesTypeAdapter.validate_json(earlier.messages) if earlier else _messages(brief.lines)
-        )
+    async def summarise(self, turn: Turn, brief: Brief) -> str:
+        return cast(str, await self._think(self._summarising, turn, brief))
+
+    async def _think(self, agent: Agent[Thought, object], turn: Turn, brief: Brief) -> object:
+        earlier = await self._db.read(load_transcript, turn.id) if turn.segment > 1 else None
+        history = histories.loaded(earlier.messages) if earlier else histories.history_of(brief.lines)
         answers = {call: bool(answer) for call, answer in earlier.approvals.items()} if earlier else {}
-        with capture_run_messages() as so_far:
-            try:
-                result: AgentRunResult[object] = await self._agent.run(
-                    message_history=history,
-                    deferred_tool_results=DeferredToolResults(approvals={**answers}) if answers else None,
-                    instructions=brief.instructions,
-                    output_type=output,
-                    deps=_Job(turn, brief),
-                    usage=_usage_of(history),
-                    usage_limits=UsageLimits(request_limit=None),
-                )
-            except exceptions.AgentRunError as error:
-                is_unreachable = isinstance(error, exceptions.ModelConnectionError)
-                if is_unreachable and is_cut_off_from(self._model.base_url):
-                    raise Held.offline(self._db.clock(), Transcript(_json(so_far))) from None
-                raise WakefulError(failure_in_words(error, self._model)) from None
-        if isinstance(result.output, DeferredToolRequests):
-            calls = [ToolCall(c.tool_call_id, c.tool_name, c.args_as_dict()) for c in result.output.approvals]
-            unanswered = dict.fromkeys(call.id for call in calls)
-            raise NeedsApproval(calls, Transcript(_json(result.all_messages()), unanswered))
-        return result.output
+        model = await self._models.open(brief.model)
+        thought = Thought(self._db, self._purse, self._streams, turn, brief, model, brief.has_outside_text)
+        has_broken_off = False
+        while True:
+            thought.has_outside_text |= histories.holds_outside_text(history, turn.fence)
+            with capture_run_messages() as so_far:
+                try:
+                    return _output_of(await self._run(agent, thought, history, answers))
+                except OutOfBudget as out:
+                    self._stop_spending(turn, out, histories.up_to_the_last_request(so_far))
+                except exceptions.AgentRunError as error:
+                    history, answers = histories.up_to_the_last_request(so_far), {}
+                    if isinstance(error, exceptions.ModelContextWindowExceededError):
+                        history = histories.shrunk(history, turn.fence) or self._fail(thought, error, history)
+                    elif self._broke_off(turn, error) and not has_broken_off:
+                        has_broken_off = True
+                    else:
+                        self._fail(thought, error, history)
+            self._streams.clear(turn)
+
+    async def _run(
+        self,
+        agent: Agent[Thought, object],
+        thought: Thought,
+        history: list[ModelMessage],
+        answers: dict[str, bool],
+    ) -> AgentRunResult[object]:
+        is_local = thought.brief.model.startswith("ollama:") or is_on_loopback(thought.model.base_url or "")
+        seconds = self._seconds or (LOCAL_SECONDS if is_local else HOSTED_SECONDS)
+        return await agent.run(
+            model=thought.brief.model,
+            message_history=history,
+            deferred_tool_results=DeferredToolResults(approvals={**answers}) if answers else None,
+            instructions=thought.brief.instructions,
+            model_settings=ModelSettings(
+                max_retries=0, timeout=seconds, cache=thought.turn.kind != "summary"
+            ),
+            deps=thought,
+            usage=histories.usage_of(history),
+            usage_limits=UsageLimits(request_limit=None),
+        )
+
+    def _broke_off(self, turn: Turn, error: Exception) -> bool:
+        """It stalled, or failed once its text had begun, which pydantic-ai does not try again."""
+        is_in_stream = getattr(error, "in_stream", False) or bool(self._streams.text_of(turn))
+        return isinstance(error, exceptions.ModelTimeoutError) or (is_in_stream and _is_passing(error))
+
+    def _fail(
+        self, thought: Thought, error: exceptions.AgentRunError, history: list[ModelMessage]
+    ) -> NoReturn:
+        if isinstance(error, exceptions.ModelConnectionError) and is_cut_off_from(thought.model.base_url):
+            raise Held.offline(self._db.clock(), _to_resume_from(history)) from None
+        raise WakefulError(failure_in_words(error, thought.model)) from None
+
+    def _stop_spending(self, turn: Turn, out: OutOfBudget, history: list[ModelMessage]) -> NoReturn:
+        if turn.kind != "run":
+            raise WakefulError(f"{out.spent} Raise it, or write again tomorrow.") from None
+        note = f"{out.spent} The run waits until midnight, or until the budget is raised."
+        raise Held(note, out.spent.renews_at, _to_resume_from(history), tell=True) from None
 
 
-def _messages(lines: Sequence[Line]) -> list[ModelMessage]:
-    return [
-        ModelRequest([UserPromptPart(line.text)])
-        if line.speaker == "user"
-        else ModelResponse([TextPart(line.text)])
-        for line in lines
+def _to_resume_from(history: list[ModelMessage]) -> Transcript | None:
+    """A turn that has paid nothing starts afresh, with its instructions as they then are."""
+    return Transcript(histories.dumped(history)) if histories.usage_of(history).requests else None
+
+
+def _output_of(result: AgentRunResult[object]) -> object:
+    asked = result.output
+    if not isinstance(asked, DeferredToolRequests):
+        return asked
+    calls = [
+        ToolCall(c.tool_call_id, c.tool_name, c.args_as_dict(), asked.metadata[c.tool_call_id]["reason"])
+        for c in asked.approvals
     ]
-
-
-def _json(messages: list[ModelMessage]) -> str:
-    return ModelMessagesTypeAdapter.dump_json(messages).decode()
-
-
-def _usage_of(messages: Sequence[ModelMessage]) -> RunUsage:
-    """What this turn has used, so that its limits hold across a wait. A chat's past names no model."""
-    usage = RunUsage()
-    for message in messages:
-        if isinstance(message, ModelResponse) and message.model_name:
-            usage.incr(message.usage)
-            usage.requests += 1
-    return usage
-
-
-def _toolset(context: RunContext[_Job]) -> FunctionToolset[_Job]:
-    toolset = FunctionToolset[_Job](id="tools")
-    for tool, permission in context.deps.brief.tools:
-        if permission != "deny":
-            toolset.add_function(_guarded(tool, context.deps.turn), requires_approval=permission == "ask")
-    return toolset
-
-
-def _guarded(tool: Tool, turn: Turn) -> Callable[..., Awaitable[str]]:
-    @wraps(tool.function)
-    async def call(*args: object, **arguments: object) -> str:
-        try:
-            answer = await tool.function(*args, **arguments)
-        except WakefulError as error:
-            return f"That did not work:\n{fenced(str(error), turn.fence)}"
-        return fenced(answer, turn.fence) if tool.answers_with_outside_text else answer
-
-    return call
-
-
-class _WithinLimits(AbstractCapability[_Job]):
-    """Stops before a call. pydantic-ai's cost limit stops after one, and drops an answer that is paid for."""
-
-    async def before_model_request(self, ctx: RunContext[_Job], request_context: Any) -> Any:
-        ctx.deps.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))
-        return request_context
-
-
-@dataclass
-class _StepRecorder(AbstractCapability[_Job]):
-    """Writes each model call and tool call on the receipt as soon as it has finished."""
-
-    db: Database
-
-    async def wrap_model_request(
-        self,
-        ctx: RunContext[_Job],
-        *,
-        request_context: Any,
-        handler: Callable[[Any], Awaitable[ModelResponse]],
-    ) -> ModelResponse:
-        started_at = self.db.clock()
-        response = await handler(request_context)
-        calls = [f"{call.tool_name}({call.args_as_json_str()})" for call in response.tool_calls]
-        step = Step(
-            kind="model",
-            name=ctx.model.model_id,
-            output="\n".join(filter(None, [response.text, *calls])),
-            input_tokens=response.usage.input_tokens,
-            output_tokens=response.usage.output_tokens,
-            cost=float(response.usage.cost or 0),
-            started_at=started_at,
-            ended_at=self.db.clock(),
-        )
-        await self._record(ctx, "model", step)
-        return response
-
-    async def wrap_tool_execute(
-        self,
-        ctx: RunContext[_Job],
-        *,
-        call: ToolCallPart,
-        tool_def: Any,
-        args: Any,
-        handler: Callable[[Any], Awaitable[Any]],
-    ) -> Any:
-        started_at = self.db.clock()
-        answer = await handler(args)
-        step = Step(
-            kind="tool",
-            name=call.tool_name,
-            input=call.args_as_json_str(),
-            output=str(answer),
-            started_at=started_at,
-            ended_at=self.db.clock(),
-        )
-        await self._record(ctx, f"tool/{digest(call.tool_call_id)}", step)
-        return answer
-
-    async def _record(self, ctx: RunContext[_Job], key: str, step: Step) -> None:
-        turn = ctx.deps.turn
-        await self.db.write(record_step, turn, f"{turn.segment}/{ctx.run_step}/{key}", step)
+    unanswered = dict.fromkeys(call.id for call in calls)
+    raise NeedsApproval(calls, Transcript(histories.dumped(result.all_messages()), unanswered))

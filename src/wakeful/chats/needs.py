@@ -5,7 +5,9 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import Field
 
+from wakeful.chats.outcomes import Question
 from wakeful.chats.turns import Turn
+from wakeful.projects.secrets import digest
 from wakeful.shapes import Instant, Shape
 from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import needs, projects
@@ -26,7 +28,7 @@ class Need(Shape):
     title: str
     detail: dict[str, Any] = Field(
         description="A decision's `options`, `recommendation`, `confidence` and `topic`; "
-        "an approval's `tool` and `arguments`; a connection's `how`."
+        "an approval's `tool`, `arguments` and `reason`; a connection's `how`."
     )
     answer: str | None
     created_at: Instant
@@ -47,9 +49,16 @@ def raise_need(
     )
 
 
+def raise_question(tx: Transaction, turn: Turn, asked: Question) -> str:
+    """The same question from the same routine or chat updates the one that is open."""
+    key = f"decision/{turn.thread_id}/{digest(' '.join(asked.question.casefold().split()))}"
+    form = asked.model_dump(include={"options", "recommendation", "confidence", "topic"})
+    return raise_need(tx, turn, "decision", key, asked.question, form)
+
+
 def ask_for_a_model(tx: Transaction, turn: Turn) -> None:
     tx.lock_project(turn.project_id)
-    how = "Set `WAKEFUL_MODEL` and the provider's key, then restart Wakeful. Checks run without one."
+    how = f"Add one under [Settings](/projects/{turn.project_id}/settings#models). Checks run without one."
     raise_need(tx, turn, "connection", NO_MODEL, "Connect a model", {"how": how})
 
 

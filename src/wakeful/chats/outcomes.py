@@ -1,4 +1,4 @@
-"""How a run ends. The model is shown `Report` and `Decision`, so their words are prompt."""
+"""How a turn ends. The model is shown `Report`, `Question` and `Decision`, so their words are prompt."""
 
 from typing import Self
 
@@ -17,8 +17,10 @@ class Report(BaseModel):
     report: str = Field(min_length=1, description="Short Markdown, the most important thing first.")
 
 
-class Decision(Report):
-    """End the run with a report and one question that the owner must decide."""
+class Question(BaseModel):
+    """Ask the owner to choose, as a form. This ends your turn."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
 
     question: str = Field(min_length=1, max_length=500)
     options: list[str] = Field(min_length=2, max_length=8)
@@ -31,6 +33,10 @@ class Decision(Report):
         if self.recommendation not in self.options:
             raise ValueError("The recommendation must be one of the options, word for word.")
         return self
+
+
+class Decision(Question, Report):
+    """End the run with a report and one question that the owner must decide."""
 
 
 Outcome = Quiet | Report | Decision

@@ -16,7 +16,7 @@ from wakeful.chats.transcripts import drop_transcript
 from wakeful.store.tables import projects, turns
 from wakeful.store.transactions import Reader, Row, Segment, Transaction
 
-TurnKind = Literal["chat", "run"]
+TurnKind = Literal["chat", "run", "summary"]
 State = Literal["queued", "active", "waiting", "completed", "missed", "failed", "cancelled"]
 UNFINISHED = ("queued", "active", "waiting")
 
@@ -82,6 +82,10 @@ def lock_turn(tx: Transaction, turn_id: str) -> Turn:
     return Turn.of(tx.get_locked(turns, turn_id))
 
 
+def new_fence() -> str:
+    return secrets.token_hex(6)
+
+
 def open_turn(
     tx: Transaction,
     kind: TurnKind,
@@ -90,8 +94,9 @@ def open_turn(
     agent_id: str,
     thread_id: str,
     state: Literal["queued", "missed"] = "queued",
+    fence: str | None = None,
 ) -> str:
-    is_next = state == "queued" and _floor_is_free(tx, thread_id)
+    is_next = state == "queued" and not has_a_turn(tx, thread_id)
     if is_next:
         admit(tx, project_id)
     return tx.create(
@@ -103,7 +108,7 @@ def open_turn(
         kind=kind,
         state=state,
         floor=thread_id if is_next else None,
-        fence=secrets.token_hex(6),
+        fence=fence or new_fence(),
         ended_at=tx.now if state == "missed" else None,
     )
 
@@ -137,7 +142,7 @@ def suspend_turn(tx: Transaction, turn: Turn, note: str) -> None:
 
 
 def resume_turn(tx: Transaction, turn: Turn) -> None:
-    is_next = _floor_is_free(tx, turn.thread_id)
+    is_next = not has_a_turn(tx, turn.thread_id)
     tx.update(turns, turn.id, state="queued", note=None, floor=turn.thread_id if is_next else None)
     admit(tx, turn.project_id)
 
@@ -204,8 +209,9 @@ def _admit(tx: Transaction, project_id: str) -> None:
         tx.begin_work(Segment(row.id, segment))
 
 
-def _floor_is_free(db: Reader, thread_id: str) -> bool:
-    return db.first(_FLOOR_HOLDER, thread_id=thread_id) is None
+def has_a_turn(db: Reader, thread_id: str) -> bool:
+    """Whether some turn has the thread's floor."""
+    return db.first(_FLOOR_HOLDER, thread_id=thread_id) is not None
 
 
 def _pass_the_floor(tx: Transaction, turn: Turn) -> None:
@@ -214,6 +220,6 @@ def _pass_the_floor(tx: Transaction, turn: Turn) -> None:
 
 
 def _fill_the_floor(tx: Transaction, project_id: str, thread_id: str) -> None:
-    if _floor_is_free(tx, thread_id) and (next_id := tx.scalar(_OLDEST_QUEUED, thread_id=thread_id)):
+    if not has_a_turn(tx, thread_id) and (next_id := tx.scalar(_OLDEST_QUEUED, thread_id=thread_id)):
         tx.update(turns, next_id, floor=thread_id)
     admit(tx, project_id)

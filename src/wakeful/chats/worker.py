@@ -6,7 +6,7 @@ Any other just starts again, which saves the cost of a workflow: as much as all 
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from contextlib import asynccontextmanager, suppress
 from contextvars import Context
 from functools import partial
@@ -28,23 +28,28 @@ log = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, db: Database, work: Mapping[TurnKind, Work], workflows: "Workflows | None") -> None:
+    def __init__(self, db: Database, work: Mapping[TurnKind, Work], load: Callable[[], "Workflows"]) -> None:
+        """`load` takes a second, and is called only once there is a model."""
         self._db = db
         self._patient_db = db.patient()
         self._work = work
-        self._workflows = workflows
+        self._load_workflows = load
+        self._workflows: Workflows | None = None
+        self._loading = asyncio.Lock()
         self._tasks: dict[Segment, asyncio.Task[Any]] = {}
         self._live: dict[Segment, LiveTurn] = {}
+        self._loaded: dict[Segment, tuple[Turn, Job]] = {}
+        """On its way into a workflow."""
         self._is_working = False
 
     @asynccontextmanager
-    async def working(self) -> AsyncIterator[None]:
+    async def working(self, *, has_model: bool) -> AsyncIterator[None]:
         """What is under way at the end stays active, and resumes at the next start."""
         self._is_working = True
         self._db.workers.append(self._begin)
         try:
-            if self._workflows:
-                self._workflows.start(self._take_in_workflow)
+            if has_model:
+                await self._started_workflows()
             yield
         finally:
             self._is_working = False
@@ -76,6 +81,14 @@ class Worker:
             with suppress(NotFound):
                 await self._db.write(self._conclude, segment, died)
 
+    async def _started_workflows(self) -> "Workflows":
+        async with self._loading:
+            if self._workflows is None:
+                workflows = await asyncio.to_thread(self._load_workflows)
+                workflows.start(self._take_in_workflow)
+                self._workflows = workflows
+        return self._workflows
+
     def _begin(self, segments: Collection[Segment]) -> None:
         for segment in segments:
             if self._is_working and segment not in self._tasks:
@@ -97,17 +110,19 @@ class Worker:
                 await self._take_or_fail(segment, in_workflow)
         finally:
             self._live.pop(segment, None)
+            self._loaded.pop(segment, None)
             self._tasks.pop(segment, None)
 
     async def _take_or_fail(self, segment: Segment, in_workflow: bool) -> None:
-        db = self._patient_db
+        db, job = self._patient_db, None
         try:
-            if (loaded := await db.read(self._load, segment)) is None:
+            if (loaded := self._loaded.pop(segment, None) or await db.read(self._load, segment)) is None:
+                return
+            if loaded[1].may_think and not in_workflow:
+                self._loaded[segment] = loaded
+                await (await self._started_workflows()).run(segment)
                 return
             turn, job = loaded
-            if job.may_think and self._workflows and not in_workflow:
-                await self._workflows.run(segment)
-                return
             self._live[segment] = live = LiveTurn(turn)
             await db.write(self._conclude, segment, await self._perform(job, live))
         except WakefulError as error:
@@ -116,6 +131,9 @@ class Worker:
             log.exception("The turn %s met a fault in Wakeful.", segment.turn_id)
             cause = f"It met a fault in Wakeful ({type(error).__name__}). The server's log has the details."
             await db.write(self._conclude, segment, partial(conclusions.fail, cause=cause))
+        finally:
+            if job:
+                job.afterwards()
 
     async def _perform(self, job: Job, live: LiveTurn) -> Conclusion:
         try:

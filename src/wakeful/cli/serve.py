@@ -47,6 +47,9 @@ def serve(
         float | None, Option(help="Dollars for one request to that service or proxy. Default: 0.")
     ] = None,
     model: Annotated[str | None, Option(help="A pydantic-ai model name, such as ollama:NAME.")] = None,
+    model_seconds: Annotated[
+        float | None, Option(help="How long the model may be silent. Default: 180, or 900 if it is local.")
+    ] = None,
     judge: Annotated[str | None, Option(help="The model that answers triggers' questions.")] = None,
     judge_seconds: Annotated[float | None, Option(help="How long the judge may take. Default: 15.")] = None,
     compile_seconds: Annotated[
@@ -75,6 +78,7 @@ def serve(
         fetch_proxy=fetch_proxy,
         fetch_cost=fetch_cost,
         model=model,
+        model_seconds=model_seconds,
         judge=judge,
         judge_seconds=judge_seconds,
         compile_seconds=compile_seconds,

@@ -1,6 +1,7 @@
 """From a model's name to the model, and from a provider's error to words."""
 
 import os
+from typing import cast
 
 from pydantic_ai import exceptions
 from pydantic_ai.models import Model, infer_model
@@ -15,10 +16,13 @@ os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] = "1"
 def open_model(name: str, variable: str = "WAKEFUL_MODEL") -> Model:
     """Contacts no one: a wrong key shows only at the first call."""
     try:
-        return infer_model(name)
+        model = infer_model(name)
     except (exceptions.UserError, ValueError, ImportError) as error:
         cause = str(error).splitlines()[0]
         raise Invalid(f"The model {name!r} cannot be used. {cause}", field=variable) from None
+    # Otherwise a stream that is cut between two chunks would pass for a whole answer.
+    cast(dict[str, object], model.profile)["openai_chat_streaming_requires_finish_reason"] = True
+    return model
 
 
 def failure_in_words(error: exceptions.AgentRunError, model: Model, variable: str = "WAKEFUL_MODEL") -> str:
@@ -36,6 +40,10 @@ def failure_in_words(error: exceptions.AgentRunError, model: Model, variable: st
             return f"The account for {name} is out of credit or quota. Top it up with the provider."
         case exceptions.ModelRateLimitError():
             return f"The provider of {name} kept asking us to slow down. Try again later."
+        case exceptions.ModelTimeoutError():
+            return f"The provider of {name} stopped answering. Try again, or raise WAKEFUL_MODEL_SECONDS."
+        case exceptions.ModelConnectionError(phase="read") | exceptions.ModelConnectionError(in_stream=True):
+            return f"The answer of {name} kept breaking off. Try again later."
         case exceptions.ModelConnectionError():
             return f"The provider of {name} could not be reached. Check that it is up, and its base URL."
         case exceptions.ModelServerError() | exceptions.ModelUnavailableError():

@@ -37,9 +37,9 @@ def charge(
 
 
 def spent_budget(
-    db: Reader, project_id: str, routine_id: str | None = None, routine_budget: float = 0
+    db: Reader, project_id: str, routine_id: str | None = None, routine_budget: float = 0, promised: float = 0
 ) -> SpentBudget | None:
-    """The budget that stops a model from being called now, if one does."""
+    """The budget that stops a model from being called now, if one does. `promised` is not charged yet."""
     project = db.get(projects, project_id)
     zone = ZoneInfo(project.timezone)
     today = db.now.astimezone(zone).date()
@@ -47,7 +47,7 @@ def spent_budget(
     spent = sa.select(sa.func.coalesce(sa.func.sum(charges.c.cost), 0)).where(
         charges.c.project_id == project_id, charges.c.charged_at >= start
     )
-    if db.scalar(spent) >= project.daily_budget:
+    if db.scalar(spent) + promised >= project.daily_budget:
         return SpentBudget("project", project.daily_budget, end)
     if routine_id and db.scalar(spent.where(charges.c.routine_id == routine_id)) >= routine_budget:
         return SpentBudget("routine", routine_budget, end)

@@ -21,8 +21,7 @@ _ASSIGNMENT = (
     sa.select(
         *runs.c["wake", "payload", "item_count", "instructions", "checks"],
         *routines.c["name", "state", "limits", "daily_budget", "permissions", "event"],
-        agents.c.prompt,
-        agents.c.permissions.label("agent_permissions"),
+        *agents.c["prompt", "model"],
         *projects.c["site_url", "timezone"],
         sa.exists().where(watches.c.project_id == projects.c.id).label("has_watches"),
     )
@@ -36,6 +35,7 @@ class Assignment:
     turn: Turn
     name: str
     prompt: str
+    model: str | None
     instructions: str
     checks: Sequence[str]
     state: str
@@ -56,7 +56,6 @@ class Assignment:
     limits: Limits
     daily_budget: float
     permissions: Permissions
-    agent_permissions: Permissions
 
     @property
     def brings_something(self) -> bool:

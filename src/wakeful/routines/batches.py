@@ -7,7 +7,7 @@ from typing import Annotated
 import sqlalchemy as sa
 from pydantic import Field
 
-from wakeful.chats.messages import post_notice_once
+from wakeful.chats.messages import post_once
 from wakeful.prose import counted
 from wakeful.routines.entries import with_current_entries
 from wakeful.routines.listeners import rule_of
@@ -172,4 +172,6 @@ def _wait_for_the_cap(tx: Transaction, routine: Row, rule: Rule, until: datetime
         "New matches are kept, and become one run as soon as the cap allows."
     )
     # A steady stream meets the cap again after every run, and that is not news.
-    post_notice_once(tx, routine.agent_id, f"cap/{routine.id}/{tx.now.date()}", text, title=routine.name)
+    post_once(
+        tx, routine.agent_id, "notice", text, key=f"cap/{routine.id}/{tx.now.date()}", title=routine.name
+    )

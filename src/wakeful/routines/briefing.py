@@ -6,8 +6,9 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from wakeful.chats.briefs import Brief, Line
-from wakeful.chats.permissions import Tool, permission_for
+from wakeful.chats.memory import facts_for, rules_for
 from wakeful.chats.prompts import prompt
+from wakeful.chats.tools import Tool
 from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference
 from wakeful.models.fences import fenced
@@ -15,6 +16,7 @@ from wakeful.prose import clipped, counted
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.items import Item
 from wakeful.routines.reports import EVIDENCE_CHARACTERS, PAGES_SHOWN, payload_text, tally
+from wakeful.store.transactions import Reader
 from wakeful.triggers.events import Event, describe_event
 
 FINDINGS_TOLD = 50
@@ -23,23 +25,24 @@ PAYLOAD_CHARACTERS = 40_000
 
 
 def brief_for(
-    assignment: Assignment, found: Difference | None, tools: Sequence[Tool], now: datetime
+    db: Reader, assignment: Assignment, model: str, found: Difference | None, tools: Sequence[Tool]
 ) -> Brief:
+    turn = assignment.turn
+    news = [*_what_woke_it(assignment), *(_what_was_found(found, turn.fence) if found else ())]
     parts = [
-        *_situation(assignment, now),
-        *_what_woke_it(assignment),
-        *(_what_was_found(found, assignment.turn.fence) if found else ()),
+        *_situation(assignment, db.now),
+        facts_for(db, turn, about="\n".join([assignment.instructions, *news])),
+        *news,
         # Last, where small models give it the most weight.
         f"The routine's instructions:\n{assignment.instructions}",
     ]
     return Brief(
-        instructions=f"{prompt('run')}\n{assignment.prompt}".strip(),
-        lines=[Line("user", "\n\n".join(parts))],
+        model,
+        instructions="\n".join(filter(None, [prompt("run"), assignment.prompt, rules_for(db, turn)])),
+        lines=[Line("user", "\n\n".join(filter(None, parts)))],
         limits=assignment.limits,
-        tools=[
-            (tool, permission_for(tool, assignment.agent_permissions, assignment.permissions))
-            for tool in tools
-        ],
+        tools=tools,
+        routine_budget=assignment.daily_budget,
     )
 
 

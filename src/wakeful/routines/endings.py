@@ -5,10 +5,9 @@ import re
 import sqlalchemy as sa
 
 from wakeful.chats.messages import post, post_quiet
-from wakeful.chats.needs import ask_for_a_model, raise_need, withdraw_approvals
+from wakeful.chats.needs import ask_for_a_model, raise_question, withdraw_approvals
 from wakeful.chats.outcomes import Decision, Outcome, Quiet
 from wakeful.chats.turns import Turn, end_turn, get_turn
-from wakeful.projects.secrets import digest
 from wakeful.prose import escaped
 from wakeful.routines.assignments import Assignment
 from wakeful.routines.batches import close_batch
@@ -84,9 +83,7 @@ def _tell_the_chat(tx: Transaction, turn: Turn, title: str, outcome: Outcome) ->
         post_quiet(tx, turn.agent_id, turn.id)
         return "quiet"
     if isinstance(outcome, Decision):
-        key = f"decision/{turn.thread_id}/{digest(' '.join(outcome.question.casefold().split()))}"
-        form = outcome.model_dump(exclude={"report", "question"})
-        need_id = raise_need(tx, turn, "decision", key, outcome.question, form)
+        need_id = raise_question(tx, turn, outcome)
         post(tx, turn.agent_id, "decision", outcome.report, title=title, run_id=turn.id, need_id=need_id)
         return "decision"
     post(tx, turn.agent_id, "report", outcome.report, title=title, run_id=turn.id)

@@ -1,18 +1,19 @@
 """A run, step by step: checks, then the agent if there is something to think about, then its outcome."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 from wakeful.chats.conclusions import Completion, Job
-from wakeful.chats.live import Held, LiveTurn
+from wakeful.chats.live import LiveTurn
 from wakeful.chats.needs import ask_for_a_model
 from wakeful.chats.outcomes import Outcome, Quiet, Report
-from wakeful.chats.permissions import Tool
+from wakeful.chats.tools import Tool
 from wakeful.chats.turns import Turn
 from wakeful.checks.snapshots import Difference
 from wakeful.errors import WakefulError
-from wakeful.projects.budgets import spent_budget
+from wakeful.projects.models import Models
 from wakeful.routines import endings
 from wakeful.routines.assignments import Assignment, load_assignment
 from wakeful.routines.briefing import brief_for
@@ -34,45 +35,44 @@ def has_news(assignment: Assignment, found: Difference | None) -> bool:
     return bool(assignment.instructions) and assignment.brings_something
 
 
+@dataclass(frozen=True)
 class Runs:
-    def __init__(
-        self,
-        db: Database,
-        checking: Checking,
-        mind: "Mind | None",
-        tools: Callable[[Assignment], Sequence[Tool]],
-    ) -> None:
-        self._db = db
-        self._checking = checking
-        self._mind = mind
-        self._tools = tools
+    db: Database
+    checking: Checking
+    models: Models
+    mind: Callable[[], "Mind"]
+    tools: Callable[[Reader, Turn, Assignment], Sequence[Tool]]
 
     def job(self, db: Reader, turn: Turn) -> Job:
         assignment = load_assignment(db, turn)
-        return Job(partial(self._perform, assignment), may_think=bool(assignment.instructions))
+        model = self.models.name_for(assignment.model) if assignment.instructions else None
+        return Job(partial(self._perform, assignment, model), may_think=model is not None)
 
-    async def _perform(self, assignment: Assignment, live: LiveTurn) -> Completion:
+    async def _perform(self, assignment: Assignment, model: str | None, live: LiveTurn) -> Completion:
         async with live.within(assignment.limits):
-            found = await self._checking.find(live, assignment.checks) if assignment.checks else None
-            outcome = await self._outcome(assignment, found) if has_news(assignment, found) else Quiet()
+            found = await self.checking.find(live, assignment.checks) if assignment.checks else None
+            outcome = (
+                await self._outcome(assignment, model, found) if has_news(assignment, found) else Quiet()
+            )
         if found and found.blocked:
             outcome = _never_quiet(outcome, blocked_notice(found.blocked))
-        lacks_model = self._mind is None and bool(assignment.instructions) and has_news(assignment, found)
+        lacks_model = model is None and bool(assignment.instructions) and has_news(assignment, found)
         return partial(endings.completed, assignment=assignment, outcome=outcome, lacks_model=lacks_model)
 
-    async def _outcome(self, assignment: Assignment, found: Difference | None) -> Outcome:
+    async def _outcome(self, assignment: Assignment, model: str | None, found: Difference | None) -> Outcome:
         if not assignment.instructions:
             return _reported(assignment, found, "Give it instructions or checks.")
-        if self._mind is None:
+        if model is None:
             try:
                 report = _reported(assignment, found, "Its instructions need a model, and none is set.")
             except WakefulError:
-                await self._db.write(ask_for_a_model, assignment.turn)
+                await self.db.write(ask_for_a_model, assignment.turn)
                 raise
             return Report(report=f"{report.report}\n\n{NOT_CARRIED_OUT}")
-        await self._db.read(_hold_if_out_of_budget, assignment)
-        brief = brief_for(assignment, found, self._tools(assignment), self._db.clock())
-        return await self._mind.decide(assignment.turn, brief)
+        brief = await self.db.read(
+            lambda db: brief_for(db, assignment, model, found, self.tools(db, assignment.turn, assignment))
+        )
+        return await self.mind().decide(assignment.turn, brief)
 
     def title(self, db: Reader, turn: Turn) -> str:
         return str(db.get(routines, turn.thread_id).name)
@@ -82,15 +82,6 @@ class Runs:
 
     def stepped_aside(self, tx: Transaction, turn: Turn, *, waiting: bool) -> None:
         (endings.waiting if waiting else endings.cancelled)(tx, turn)
-
-
-def _hold_if_out_of_budget(db: Reader, assignment: Assignment) -> None:
-    """A run that has begun to think finishes: stopping it now would waste what it has spent."""
-    turn = assignment.turn
-    spent = spent_budget(db, turn.project_id, turn.thread_id, assignment.daily_budget)
-    if spent and not turn.model_calls:
-        note = f"{spent} The run waits until midnight, or until the budget is raised."
-        raise Held(note, spent.renews_at, tell=True)
 
 
 def _reported(assignment: Assignment, found: Difference | None, remedy: str) -> Report:

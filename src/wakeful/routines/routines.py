@@ -55,6 +55,7 @@ class Routine(RoutineFields):
 
 def create_routine(tx: Transaction, agent_id: str, fields: RoutineFields) -> Routine:
     agent = tx.get_locked(agents, agent_id)
+    tx.update(agents, agent_id, kept=True)
     routine_id = tx.create(
         routines,
         "rtn",

@@ -7,6 +7,15 @@ from typing import Any
 
 import sqlalchemy as sa
 
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pk",
+        "fk": "%(table_name)s_%(column_0_N_name)s_fk",
+        "uq": "%(table_name)s_%(column_0_N_name)s_key",
+        "ix": "%(table_name)s_%(column_0_N_name)s_index",
+    }
+)
+
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -69,6 +78,11 @@ def sequence() -> sa.Column[Any]:
 def identity() -> tuple[sa.Column[Any], ...]:
     """The columns of a thing that the API names."""
     return sequence(), required("id", Text, unique=True), required("created_at", Time)
+
+
+def where(condition: str) -> dict[str, Any]:
+    """The options of a partial index."""
+    return {"sqlite_where": sa.text(condition), "postgresql_where": sa.text(condition)}
 
 
 def new_id(prefix: str) -> str:

@@ -4,30 +4,30 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from wakeful.chats.permissions import Tool
+from wakeful.chats.tools import Done, Shown
 from wakeful.prose import clipped
-from wakeful.routines.assignments import Assignment
-from wakeful.store.database import Database
 from wakeful.store.paging import Page, Paging
 from wakeful.store.tables import turns
 from wakeful.store.transactions import Reader
+from wakeful.tools.tool import Use, tool
 from wakeful.watcher.posts import Post, list_project_posts
 
 AT_A_TIME = 25
 CHARACTERS = 1500
 
 
-def tool(db: Database, assignment: Assignment) -> Tool:
-    async def read_new_posts(cursor: str = "") -> str:
-        """Read the entries that watched feeds and sitemaps have added since this routine's last run."""
-        paging = Paging.parse({"limit": AT_A_TIME, "cursor": cursor or None})
-        page = await db.read(_since_the_last_run, assignment.turn.id, paging)
-        onward = (
-            f"Next cursor: {page.next}" if page.next else "That is all." if page.items else "Nothing is new."
-        )
-        return "\n\n".join([*map(_post, page.items), onward])
-
-    return Tool(read_new_posts, default="allow")
+@tool(
+    in_chat=None,
+    in_run="allow",
+    acts=False,
+    is_useful=lambda _, now: bool(now.assignment and now.assignment.has_watches),
+)
+async def read_new_posts(use: Use, cursor: str = "") -> Done:
+    """Read the entries that watched feeds and sitemaps have added since this routine's last run."""
+    paging = Paging.parse({"limit": AT_A_TIME, "cursor": cursor or None})
+    page = await use.db.read(_since_the_last_run, use.turn.id, paging)
+    onward = f"Next cursor: {page.next}" if page.next else "That is all." if page.items else "Nothing is new."
+    return Done("\n\n".join([*map(_post, page.items), onward]), Shown(title="Read the new posts"))
 
 
 def _since_the_last_run(db: Reader, run_id: str, paging: Paging) -> Page[Post]:

@@ -11,12 +11,34 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wakeful.errors import WakefulError
-from wakeful.web.api import agents, events, hooks, projects, routines, runs, server, triggers, watches
+from wakeful.web.api import (
+    agents,
+    events,
+    extensions,
+    hooks,
+    memory,
+    models,
+    needs,
+    notifications,
+    projects,
+    routines,
+    runs,
+    server,
+    triggers,
+    watches,
+)
 from wakeful.web.gate import API, Gate
 from wakeful.web.pages import screens, signing_in
 from wakeful.web.pages.rendering import error_page
 from wakeful.web.problems import HANDLED, problem_of, problem_response
 from wakeful.web.services import Services
+
+# fmt: off
+_APIS = (
+    projects, agents, needs, memory, routines, runs, events, triggers, watches, hooks, notifications, models,
+    extensions, server,
+)
+# fmt: on
 
 
 class _Application(FastAPI):
@@ -40,7 +62,7 @@ def build_application(services: Services) -> ASGIApp:
         exception_handlers=dict.fromkeys(HANDLED, _answer),
     )
     app.state.services = services
-    for api in (projects, agents, routines, runs, events, triggers, watches, hooks, server):
+    for api in _APIS:
         app.include_router(api.router, prefix=API)
     app.include_router(server.public, prefix=API)
     app.include_router(server.public, include_in_schema=False)

@@ -5,12 +5,16 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from wakeful.chats.notifications.notifier import Notifier
+from wakeful.chats.streams import Streams
 from wakeful.chats.worker import Worker
+from wakeful.projects.models import Models
 from wakeful.projects.secrets import Vault
 from wakeful.routines.asking import Asking
 from wakeful.routines.compiling import Compiler
 from wakeful.store.database import Database
 from wakeful.store.group_commit import GroupCommit
+from wakeful.tools.kit import Kit
 from wakeful.triggers.events import Event
 from wakeful.watcher.samples import Sampler
 from wakeful.watcher.watcher import Watcher
@@ -29,7 +33,10 @@ class Services:
     asking: Asking
     watcher: Watcher
     sampler: Sampler
-    model_name: str | None
+    models: Models
+    streams: Streams
+    kit: Kit
+    notifier: Notifier
 
 
 def services_of(request: Request) -> Services:

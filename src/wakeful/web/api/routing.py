@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from fastapi.routing import APIRoute
+from pydantic import StringConstraints
 from starlette.datastructures import MutableHeaders
 
 from wakeful.store.paging import Paging
@@ -48,4 +49,5 @@ async def _paging(limit: Annotated[int, Query(ge=1, le=500)] = 50, cursor: str |
 
 
 Paged = Annotated[Paging, Depends(_paging)]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50_000)]
 Patch = Annotated[dict[str, Any], Body(description="The fields to change. The others stay as they are.")]

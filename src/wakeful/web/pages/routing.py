@@ -56,7 +56,7 @@ def in_frame(db: Reader, visit: Visit, template: str, project_id: str, **context
         template,
         frame=frame,
         screen=template,
-        has_model=bool(visit.services.model_name),
+        has_model=visit.services.models.name_for() is not None,
         has_judge=bool(visit.services.asking.model),
         **{"agent": None, **context},
     )

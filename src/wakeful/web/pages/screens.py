@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from starlette.responses import RedirectResponse, Response, StreamingResponse
+from starlette.responses import RedirectResponse, Response
 
 from wakeful.chats.agents import Agent, get_agent, list_agents
 from wakeful.chats.messages import list_messages
@@ -18,6 +18,7 @@ from wakeful.routines.traces import list_traced
 from wakeful.store.paging import Paging
 from wakeful.store.transactions import Reader
 from wakeful.triggers.catalog import KINDS, kind_named
+from wakeful.web.event_streams import event_stream
 from wakeful.web.pages import watch_screens
 from wakeful.web.pages.frames import ALL
 from wakeful.web.pages.rendering import render
@@ -141,5 +142,5 @@ def receipt(db: Reader, visit: Visit, id: str) -> Drawing:
 @router.get("/projects/{project_id}/changes")
 async def changes(db: Db, project_id: str) -> Response:
     """Server-sent events that tell an open page to read itself again."""
-    signals = ("data: changed\n\n" async for _ in db.changes.follow(project_id, at_most_every=0.5))
-    return StreamingResponse(signals, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    signals = ("data: changed" async for _ in db.changes.follow(project_id, at_most_every=0.5))
+    return event_stream(signals)

@@ -51,6 +51,13 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("prompt", sa.Text(), nullable=False),
         sa.Column("permissions", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("kept", sa.Boolean(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("open_web", sa.Boolean(), nullable=False),
+        sa.Column("hosts", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("fence", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("summary_through", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name=op.f("agents_project_id_fk"), ondelete="CASCADE"
         ),
@@ -589,6 +596,8 @@ def upgrade() -> None:
         sa.Column("run_count", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.Column("need_id", sa.Text(), nullable=True),
+        sa.Column("turn_id", sa.Text(), nullable=True),
+        sa.Column("card", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("key", sa.Text(), nullable=True),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -605,6 +614,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("key", name=op.f("messages_key_key")),
     )
     with op.batch_alter_table("messages", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("messages_agent_id_kind_seq_index"), ["agent_id", "kind", "seq"], unique=False
+        )
         batch_op.create_index(batch_op.f("messages_agent_id_seq_index"), ["agent_id", "seq"], unique=False)
         batch_op.create_index(batch_op.f("messages_need_id_index"), ["need_id"], unique=False)
         batch_op.create_index(batch_op.f("messages_run_id_index"), ["run_id"], unique=False)

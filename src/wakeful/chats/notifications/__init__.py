@@ -1,0 +1,1 @@
+"""Reports, decisions and failures, sent out through Apprise."""

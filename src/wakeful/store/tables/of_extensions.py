@@ -1,0 +1,1 @@
+"""What the owner has added to agents: MCP servers, skills and web search."""

@@ -1,0 +1,1 @@
+"""Whom to notify, and what was sent."""

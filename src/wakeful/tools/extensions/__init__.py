@@ -1,0 +1,1 @@
+"""What the owner adds to agents: MCP servers, skills, web search and a sandboxed shell."""

@@ -1,0 +1,5 @@
+"""What agents remember."""
+
+from wakeful.web.api.routing import api_router
+
+router = api_router("Memory")

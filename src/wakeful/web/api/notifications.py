@@ -1,0 +1,5 @@
+"""Whom a project notifies."""
+
+from wakeful.web.api.routing import api_router
+
+router = api_router("Notifications")
