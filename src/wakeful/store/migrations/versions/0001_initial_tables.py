@@ -169,6 +169,36 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("pages_reading_id_index"), ["reading_id"], unique=False)
 
     op.create_table(
+        "memories",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("is_outside", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("memories_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("memories_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("memories_pk")),
+        sa.UniqueConstraint("id", name=op.f("memories_id_key")),
+        sa.UniqueConstraint("project_id", "key", name=op.f("memories_project_id_key_key")),
+    )
+    with op.batch_alter_table("memories", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("memories_agent_id_index"), ["agent_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("memories_project_id_kind_agent_id_index"),
+            ["project_id", "kind", "agent_id"],
+            unique=False,
+        )
+
+    op.create_table(
         "routines",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
