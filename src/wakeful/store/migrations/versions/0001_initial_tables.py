@@ -9,6 +9,38 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "models",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("sealed_key", sa.Text(), nullable=True),
+        sa.Column("base_url", sa.Text(), nullable=True),
+        sa.Column("input_price", sa.Float(), nullable=True),
+        sa.Column("output_price", sa.Float(), nullable=True),
+        sa.Column("is_default", sa.Boolean(), nullable=False),
+        sa.Column("is_judge", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("seq", name=op.f("models_pk")),
+        sa.UniqueConstraint("id", name=op.f("models_id_key")),
+        sa.UniqueConstraint("name", name=op.f("models_name_key")),
+    )
+    with op.batch_alter_table("models", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("models_is_default_index"),
+            ["is_default"],
+            unique=True,
+            sqlite_where=sa.text("is_default"),
+            postgresql_where=sa.text("is_default"),
+        )
+        batch_op.create_index(
+            batch_op.f("models_is_judge_index"),
+            ["is_judge"],
+            unique=True,
+            sqlite_where=sa.text("is_judge"),
+            postgresql_where=sa.text("is_judge"),
+        )
+
+    op.create_table(
         "projects",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
