@@ -68,6 +68,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name=op.f("readings_id_key")),
     )
     op.create_table(
+        "search_engines",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("sealed_url", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", name=op.f("search_engines_pk")),
+    )
+    op.create_table(
         "sign_ins",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -201,6 +207,30 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("pages_reading_id_index"), ["reading_id"], unique=False)
 
     op.create_table(
+        "mcp_servers",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("sealed_connection", sa.Text(), nullable=False),
+        sa.Column("outline", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("tools", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("left_out", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("listed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("mcp_servers_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("mcp_servers_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("mcp_servers_pk")),
+        sa.UniqueConstraint("agent_id", "name", name=op.f("mcp_servers_agent_id_name_key")),
+        sa.UniqueConstraint("id", name=op.f("mcp_servers_id_key")),
+    )
+    op.create_table(
         "memories",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -267,6 +297,27 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("routines_next_due_at_index"), ["next_due_at"], unique=False)
         batch_op.create_index(batch_op.f("routines_project_id_index"), ["project_id"], unique=False)
 
+    op.create_table(
+        "skills",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("paths", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("files", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("skills_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("skills_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("skills_pk")),
+        sa.UniqueConstraint("agent_id", "name", name=op.f("skills_agent_id_name_key")),
+        sa.UniqueConstraint("id", name=op.f("skills_id_key")),
+    )
     op.create_table(
         "turns",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
