@@ -40,5 +40,5 @@ search_engines = sa.Table(
     "search_engines",
     metadata,
     required("kind", Text, primary_key=True),
-    required("sealed_url", Text),
+    required("url", Text),
 )

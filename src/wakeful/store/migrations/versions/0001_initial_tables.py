@@ -70,7 +70,7 @@ def upgrade() -> None:
     op.create_table(
         "search_engines",
         sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("sealed_url", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("kind", name=op.f("search_engines_pk")),
     )
     op.create_table(
