@@ -36,8 +36,9 @@ recipients = sa.Table(
     optional("sent_at", Time),
 )
 
-notifications = sa.Table(
-    "notifications",
+# DBOS has a table named notifications.
+outbox = sa.Table(
+    "outbox",
     metadata,
     sequence(),
     owner("recipient_id", "recipients.id"),

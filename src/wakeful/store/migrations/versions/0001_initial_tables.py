@@ -525,7 +525,7 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("needs_turn_id_index"), ["turn_id"], unique=False)
 
     op.create_table(
-        "notifications",
+        "outbox",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("recipient_id", sa.Text(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=True),
@@ -541,26 +541,21 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("sent_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
-            ["recipient_id"],
-            ["recipients.id"],
-            name=op.f("notifications_recipient_id_fk"),
-            ondelete="CASCADE",
+            ["recipient_id"], ["recipients.id"], name=op.f("outbox_recipient_id_fk"), ondelete="CASCADE"
         ),
-        sa.ForeignKeyConstraint(
-            ["run_id"], ["turns.id"], name=op.f("notifications_run_id_fk"), ondelete="SET NULL"
-        ),
-        sa.PrimaryKeyConstraint("seq", name=op.f("notifications_pk")),
-        sa.UniqueConstraint("recipient_id", "key", name=op.f("notifications_recipient_id_key_key")),
+        sa.ForeignKeyConstraint(["run_id"], ["turns.id"], name=op.f("outbox_run_id_fk"), ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("seq", name=op.f("outbox_pk")),
+        sa.UniqueConstraint("recipient_id", "key", name=op.f("outbox_recipient_id_key_key")),
     )
-    with op.batch_alter_table("notifications", schema=None) as batch_op:
+    with op.batch_alter_table("outbox", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("notifications_recipient_id_seq_index"),
+            batch_op.f("outbox_recipient_id_seq_index"),
             ["recipient_id", "seq"],
             unique=False,
             sqlite_where=sa.text("state = 'waiting'"),
             postgresql_where=sa.text("state = 'waiting'"),
         )
-        batch_op.create_index(batch_op.f("notifications_run_id_index"), ["run_id"], unique=False)
+        batch_op.create_index(batch_op.f("outbox_run_id_index"), ["run_id"], unique=False)
 
     op.create_table(
         "refusals",
