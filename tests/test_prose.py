@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from wakeful.chats.markdown import to_html
 from wakeful.prose import code_block, escaped, escaped_with_code, linked
-from wakeful.web.pages.markdown import to_html
 
 MARKUP = st.lists(st.sampled_from([*"\\`*_[]()<>~|&#+=-!.:1a \n", "amp;", "http://a.example", "```"])).map(
     "".join

@@ -10,7 +10,7 @@ from wakeful.chats.turns import Turn
 from wakeful.projects.secrets import digest
 from wakeful.shapes import Instant, Shape
 from wakeful.store.paging import Page, Paging, page_of
-from wakeful.store.tables import needs, projects
+from wakeful.store.tables import agents, needs, projects
 from wakeful.store.transactions import Reader, Row, Transaction
 
 NeedKind = Literal["decision", "approval", "change", "connection"]
@@ -39,14 +39,16 @@ def raise_need(
     tx: Transaction, turn: Turn, kind: NeedKind, key: str, title: str, detail: dict[str, Any]
 ) -> str:
     """Open an item, or update the open one with the same key."""
-    values = {"title": title, "detail": detail, "turn_id": turn.id if turn.kind == "run" else None}
-    same = sa.select(needs.c.id).where(needs.c.project_id == turn.project_id, needs.c.key == key, _OPEN)
+    run_id = turn.id if turn.kind == "run" else None
+    return _raise(tx, turn.project_id, turn.agent_id, kind, key, title=title, detail=detail, turn_id=run_id)
+
+
+def _raise(tx: Transaction, project_id: str, agent_id: str, kind: NeedKind, key: str, **values: Any) -> str:
+    same = sa.select(needs.c.id).where(needs.c.project_id == project_id, needs.c.key == key, _OPEN)
     if need_id := tx.scalar(same):
         tx.update(needs, need_id, **values)
         return str(need_id)
-    return tx.create(
-        needs, "ned", project_id=turn.project_id, agent_id=turn.agent_id, kind=kind, key=key, **values
-    )
+    return tx.create(needs, "ned", project_id=project_id, agent_id=agent_id, kind=kind, key=key, **values)
 
 
 def raise_question(tx: Transaction, turn: Turn, asked: Question) -> str:
@@ -64,6 +66,17 @@ def ask_for_a_model(tx: Transaction, turn: Turn) -> None:
 
 def stop_asking_for_a_model(tx: Transaction) -> None:
     _close(tx, needs.c.key == NO_MODEL)
+
+
+def ask_for_a_connection(tx: Transaction, project_id: str, key: str, title: str, how: str) -> None:
+    """For what no turn met. The project's first agent shows it."""
+    theirs = sa.select(agents.c.id).where(agents.c.project_id == project_id)
+    if agent_id := tx.scalar(theirs.order_by(agents.c.kept.desc(), agents.c.seq).limit(1)):
+        _raise(tx, project_id, agent_id, "connection", key, title=title, detail={"how": how})
+
+
+def withdraw_need(tx: Transaction, project_id: str, key: str) -> None:
+    _close(tx, needs.c.project_id == project_id, needs.c.key == key)
 
 
 def withdraw_approvals(tx: Transaction, turn_id: str) -> None:

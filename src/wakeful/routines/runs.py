@@ -5,6 +5,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import Field
 
+from wakeful.chats.notifications.outbox import Notification, notifications_of
 from wakeful.chats.steps import Step, steps_of
 from wakeful.chats.turns import State, open_turn
 from wakeful.checks.snapshots import Difference
@@ -62,6 +63,7 @@ class Receipt(Run):
     payload: Any = Field(description="What the hook was sent.")
     findings: Difference | None
     steps: list[Step]
+    notifications: list[Notification]
 
 
 _RUNS = sa.select(turns, *runs.c["routine_id", "wake", "item_count", "outcome", "report"]).join_from(
@@ -161,7 +163,12 @@ def run_row(db: Reader, run_id: str) -> Row:
 
 
 def get_receipt(db: Reader, run_id: str) -> Receipt:
-    return Receipt.of(run_row(db, run_id), findings=load_difference(db, run_id), steps=steps_of(db, run_id))
+    return Receipt.of(
+        run_row(db, run_id),
+        findings=load_difference(db, run_id),
+        steps=steps_of(db, run_id),
+        notifications=notifications_of(db, run_id),
+    )
 
 
 def list_runs(db: Reader, routine_id: str, paging: Paging) -> Page[Run]:

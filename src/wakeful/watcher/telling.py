@@ -3,9 +3,11 @@
 import sqlalchemy as sa
 
 from wakeful.chats.messages import post
+from wakeful.chats.notifications.outbox import queue
 from wakeful.prose import escaped_with_code, linked
 from wakeful.routines.inventory import watch_names
 from wakeful.routines.listeners import listening, rule_of
+from wakeful.store.columns import new_id
 from wakeful.store.tables import agents
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.events import Event
@@ -27,6 +29,10 @@ def tell_broken(tx: Transaction, watch: Row, event: Event, *, could_not_repair: 
         awake = [row for row in listening(tx, watch.project_id, [event.on], watch.id) if not row.paused]
         chats -= {row.agent_id for row in awake if match(rule_of(row), event).verdict == "matched"}
     _tell(tx, watch, chats, text)
+    # One key, so that a recipient who hears from several of these agents is told once.
+    title, key = f"The watch {_name(tx, watch)} broke", new_id("break")
+    for agent_id in sorted(chats):
+        queue(tx, watch.project_id, agent_id, "failures", title, _with_link(watch, text), key=key)
 
 
 def routines_hearing(db: Reader, watch: Row) -> list[Row]:
@@ -44,6 +50,13 @@ def _chats(db: Reader, watch: Row) -> set[str]:
 
 
 def _tell(tx: Transaction, watch: Row, agent_ids: set[str], text: str) -> None:
-    title = watch_names(tx, watch.project_id, [watch.id])[watch.id]
     for agent_id in sorted(agent_ids):
-        post(tx, agent_id, "notice", f"{text}\n\n[Open the watch](/watches/{watch.id})", title=title)
+        post(tx, agent_id, "notice", _with_link(watch, text), title=_name(tx, watch))
+
+
+def _name(db: Reader, watch: Row) -> str:
+    return watch_names(db, watch.project_id, [watch.id])[watch.id]
+
+
+def _with_link(watch: Row, text: str) -> str:
+    return f"{text}\n\n[Open the watch](/watches/{watch.id})"

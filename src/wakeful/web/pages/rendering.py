@@ -8,6 +8,7 @@ from lucide.jinja import lucide
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
+from wakeful.chats.markdown import diff_html, to_html
 from wakeful.checks.registry import CHECKS
 from wakeful.prose import counted
 from wakeful.routines.reports import payload_text, tally
@@ -16,7 +17,6 @@ from wakeful.triggers.naming import value_name
 from wakeful.triggers.wording import capitalised, spoken
 from wakeful.web.pages import watch_words, words
 from wakeful.web.pages.charts import chart_of
-from wakeful.web.pages.markdown import diff_html, to_html
 from wakeful.web.problems import Problem
 
 

@@ -2,6 +2,7 @@
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 _TAGS_BY_SIGN = {"+": "ins", "-": "del"}
@@ -30,5 +31,14 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-def to_html(markdown: str) -> Markup:
-    return Markup(_CLEANER.clean(_PARSER.render(markdown)))
+def parse(markdown: str, app_url: str) -> list[Token]:
+    """`app_url` goes before each link to a path in the app, for text that is read elsewhere."""
+    blocks = _PARSER.parse(markdown)
+    for token in (token for block in blocks for token in block.children or ()):
+        if (href := str(token.attrs.get("href"))).startswith("/") and not href.startswith("//"):
+            token.attrs["href"] = app_url.rstrip("/") + href
+    return blocks
+
+
+def to_html(markdown: str, app_url: str = "") -> Markup:
+    return Markup(_CLEANER.clean(_PARSER.renderer.render(parse(markdown, app_url), _PARSER.options, {})))
