@@ -84,6 +84,7 @@ class Settings(BaseSettings):
     fetch_service: Annotated[str, AfterValidator(check_service)] | None = Field(None, repr=False)
     fetch_proxy: Annotated[str, AfterValidator(check_proxy)] | None = Field(None, repr=False)
     fetch_cost: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
+    searxng_url: BaseUrl | None = None
     model: str | None = None
     model_seconds: Seconds | None = None
     judge: str | None = None
