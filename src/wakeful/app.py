@@ -22,6 +22,7 @@ from wakeful.errors import Conflict
 from wakeful.listeners import listening, take_port
 from wakeful.projects.models import Models
 from wakeful.projects.secrets import Vault, digest, new_secret
+from wakeful.projects.stored_models import load_models
 from wakeful.routines.asking import Asking
 from wakeful.routines.checking import Checking
 from wakeful.routines.compiling import Compiler
@@ -45,10 +46,7 @@ from wakeful.web.receiver import build_receiver
 from wakeful.web.services import Services
 
 if TYPE_CHECKING:
-    from pydantic_ai.models import Model
-
     from wakeful.chats.mind import Mind
-    from wakeful.models.judge import Judge
     from wakeful.store.durable import Workflows
 
 
@@ -69,25 +67,30 @@ async def running(
         token = settings.token or kept_secret(settings.data / TOKEN_FILE, new_secret())
         vault = Vault(settings.data)
 
-        model, judge = _models(settings)
+        models = Models(settings, vault)
+        # Before the stored ones are loaded: only a fault in the environment stops the start.
+        for name in models.in_environment.values():
+            await models.connect(name)
         engines = open_engines(settings.database_url, settings.data)
         db = Database(engines, clock)
         parts.callback(db.close)
         db.open()
-        if model:
+        models.stored = await db.read(load_models)
+        if await models.default():
             await db.write(stop_asking_for_a_model)
         if first:
             await db.write(first)
 
-        models, streams = Models(settings), Streams()
-        compiler = Compiler(db, model, settings.compile_seconds)
-        watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, model))
+        streams = Streams()
+        compiler = Compiler(db, models, settings.compile_seconds)
+        watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, models))
         extensions = await parts.enter_async_context(extending(settings, db.patient(), vault))
         access = SiteAccess(vault, settings.allow_private)
-        kit = Kit(db.patient(), settings, access, models, compiler, watcher, sampler, extensions)
+        checking = Checking(db.patient(), access)
+        kit = Kit(db.patient(), settings, access, models, compiler, watcher, sampler, extensions, checking)
         worker = _worker(db, engines, kit, streams)
         notifier = Notifier(db, vault, addresses.app)
-        asking = Asking(db, judge, settings.judge_seconds)
+        asking = Asking(db, models, settings.judge_seconds)
         hearings = Hearings(db, asking)
 
         async def wake() -> None:
@@ -97,6 +100,7 @@ async def running(
         await parts.enter_async_context(worker.working(has_model=models.name_for() is not None))
         await parts.enter_async_context(hearings.open())
         await parts.enter_async_context(_sweeping(wake, every=0.25))
+        parts.push_async_callback(notifier.settled)
         await parts.enter_async_context(_sweeping(notifier.sweep, every=1))
         await parts.enter_async_context(_sweeping(watcher.sweep, every=0.5))
         await parts.enter_async_context(_sweeping(watcher.manners.forget_idle_hosts, every=3600))
@@ -127,16 +131,6 @@ async def running(
         yield services
 
 
-def _models(settings: Settings) -> "tuple[Model | None, Judge | None]":
-    """pydantic-ai and DBOS take a second and 70 MB to import, which a server with no model is spared."""
-    if not (settings.model or settings.judge):
-        return None, None
-    from wakeful.models.judge import open_judge
-    from wakeful.models.providers import open_model
-
-    return open_model(settings.model) if settings.model else None, open_judge(settings)
-
-
 def _worker(db: Database, engines: Engines, kit: Kit, streams: Streams) -> Worker:
     @cache
     def mind() -> "Mind":
@@ -153,7 +147,7 @@ def _worker(db: Database, engines: Engines, kit: Kit, streams: Streams) -> Worke
 
     tools = partial(tools_for, kit)
     work: dict[TurnKind, Work] = {
-        "run": Runs(kit.db, Checking(kit.db, kit.access), kit.models, mind, tools),
+        "run": Runs(kit.db, kit.checking, kit.models, mind, tools),
         "chat": Replies(kit.models, mind, streams, tools),
         "summary": Compaction(kit.models, mind),
     }

@@ -119,7 +119,7 @@ async def _serve(settings: "Settings", site: str | None) -> None:
             f"  Sign in  {link}\n"
             f"  Hooks    {app.addresses.hooks}\n"
             f"  Data     {settings.data}\n"
-            f"  Model    {settings.model or 'none (checks run without one)'}\n",
+            f"  Model    {app.models.name_for() or 'none yet (checks run without one)'}\n",
             flush=True,
         )
         await stop.wait()

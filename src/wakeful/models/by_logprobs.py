@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic_ai import Agent, ModelResponse, ModelSettings, TextPart, exceptions
-from pydantic_ai.models import Model
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings, OpenAIResponsesModel
 from pydantic_ai.usage import RunUsage
 
 from wakeful.models.judge_prompt import instructions_for, message_for
+from wakeful.models.priced import PricedModel
 from wakeful.models.questions import Question
 
 _ANSWERS = ("yes", "no")
@@ -35,14 +35,14 @@ class _Token(BaseModel):
 _TOKENS = TypeAdapter(list[_Token])
 
 
-def may_have_logprobs(model: Model) -> bool:
+def may_have_logprobs(model: PricedModel) -> bool:
     """Only a call can tell for sure, since many servers speak OpenAI's API and leave them out."""
-    speaks_the_api = isinstance(model, OpenAIChatModel | OpenAIResponsesModel)
+    speaks_the_api = isinstance(model.wrapped, OpenAIChatModel | OpenAIResponsesModel)
     return speaks_the_api and not model.profile.get("thinking_always_enabled")
 
 
 async def by_logprobs(
-    model: Model, text: str, questions: Sequence[Question], settings: ModelSettings, usage: RunUsage
+    model: PricedModel, text: str, questions: Sequence[Question], settings: ModelSettings, usage: RunUsage
 ) -> list[float | None]:
     response = await _reply(model, text, questions, settings, usage)
     tokens = _tokens(response)
@@ -55,7 +55,7 @@ async def by_logprobs(
 
 
 async def _reply(
-    model: Model, text: str, questions: Sequence[Question], settings: ModelSettings, usage: RunUsage
+    model: PricedModel, text: str, questions: Sequence[Question], settings: ModelSettings, usage: RunUsage
 ) -> ModelResponse:
     form = "Answer only yes or no." if len(questions) == 1 else "Answer each with only yes or no, one a line."
     ours = OpenAIChatModelSettings(

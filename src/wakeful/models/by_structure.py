@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 from pydantic_ai import Agent, ModelSettings, NativeOutput, ToolOutput
-from pydantic_ai.models import Model
 from pydantic_ai.usage import RunUsage
 
 from wakeful.models.by_logprobs import may_have_logprobs
 from wakeful.models.judge_prompt import instructions_for, message_for
+from wakeful.models.priced import PricedModel
 from wakeful.models.questions import Question
 
 # Room to think first, and a bound on what one answer can cost.
@@ -27,7 +27,7 @@ _PROBABILITIES: dict[_Answer, float] = {
 
 
 async def by_structure(
-    model: Model, text: str, questions: Sequence[Question], settings: ModelSettings, usage: RunUsage
+    model: PricedModel, text: str, questions: Sequence[Question], settings: ModelSettings, usage: RunUsage
 ) -> list[float | None]:
     fields: dict[str, Any] = {
         f"answer_{number}": (_Answer, Field(description=question.question))

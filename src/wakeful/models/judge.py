@@ -6,13 +6,14 @@ import random
 from collections.abc import Sequence
 
 from pydantic_ai import ModelSettings, exceptions
-from pydantic_ai.models import Model
 from pydantic_ai.models.decision import DecisionModel
 from pydantic_ai.usage import RunUsage
 
 from wakeful.models.by_decision import by_decision
 from wakeful.models.by_logprobs import NoLogprobs, by_logprobs, may_have_logprobs
 from wakeful.models.by_structure import by_structure
+from wakeful.models.connections import Connection
+from wakeful.models.priced import PricedModel
 from wakeful.models.providers import failure_in_words, open_model
 from wakeful.models.questions import Judgement, Question
 from wakeful.settings import Settings
@@ -29,12 +30,11 @@ _PASSING = (
 
 
 class Judge:
-    def __init__(self, model: Model, seconds: float, variable: str) -> None:
-        self.model_id = model.model_id
-        self._model = model
+    def __init__(self, model: PricedModel, seconds: float) -> None:
+        self.model = model
+        self.model_id = model.name
         self._seconds = seconds
-        self._variable = variable
-        if isinstance(model, DecisionModel):
+        if isinstance(model.wrapped, DecisionModel):
             self._back_end = by_decision
         else:
             self._back_end = by_logprobs if may_have_logprobs(model) else by_structure
@@ -55,14 +55,13 @@ class Judge:
                 "Raise WAKEFUL_JUDGE_SECONDS, or use a faster model."
             )
         except exceptions.AgentRunError as error:
-            failure = failure_in_words(error, self._model, self._variable)
+            failure = failure_in_words(error, self.model)
         except Exception as error:
             # An answer can be wrong in ways that the libraries did not foresee. Its words may quote a key.
             log.warning("The judge %s failed with %s.", self.model_id, type(error).__name__)
         if failure is None and None in probabilities:
             failure = (
-                f"The model {self.model_id} gave no usable answer. "
-                f"If that goes on, name another in {self._variable}."
+                f"The model {self.model_id} gave no usable answer. If that goes on, choose another judge."
             )
         cost = float(usage.cost or 0)
         return Judgement(probabilities, failure, usage.input_tokens, usage.output_tokens, cost)
@@ -87,15 +86,15 @@ class Judge:
         # The client's own time limit is put past ours, so that it never cuts a slow answer short.
         settings = ModelSettings(max_retries=0, timeout=self._seconds + 1)
         try:
-            return await self._back_end(self._model, text, questions, settings, usage)
+            return await self._back_end(self.model, text, questions, settings, usage)
         except NoLogprobs:
             self._back_end = by_structure
-            return await by_structure(self._model, text, questions, settings, usage)
+            return await by_structure(self.model, text, questions, settings, usage)
 
 
 def open_judge(settings: Settings) -> Judge | None:
-    """The judge's own model if one is set, else the agents' model. Contacts no one."""
+    """The judge that the environment names, else its agents' model. Contacts no one."""
     name, variable = (
         (settings.judge, "WAKEFUL_JUDGE") if settings.judge else (settings.model, "WAKEFUL_MODEL")
     )
-    return Judge(open_model(name, variable), settings.judge_seconds, variable) if name else None
+    return Judge(open_model(name, Connection(variable=variable)), settings.judge_seconds) if name else None

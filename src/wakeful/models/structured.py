@@ -24,7 +24,7 @@ class Answer(Generic[Output]):
     result: Output | str
     """What was asked for, or in words why there is none."""
     cost: float
-    """In dollars; 0 if the model's price is unknown."""
+    """In dollars."""
 
 
 async def ask(

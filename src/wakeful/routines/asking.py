@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from wakeful.errors import WakefulError
 from wakeful.models.questions import Judgement
 from wakeful.projects.budgets import charge, spent_budget
+from wakeful.projects.models import Models
 from wakeful.routines.answers import save_answers
 from wakeful.routines.cases import Case
 from wakeful.store.database import Database
@@ -28,29 +30,33 @@ class Payer:
 
 
 class Asking:
-    def __init__(self, db: Database, judge: "Judge | None", seconds: float) -> None:
+    def __init__(self, db: Database, models: Models, seconds: float) -> None:
         self._db = db
-        self._judge = judge
+        self._models = models
         self._seconds = seconds
 
     @property
     def model(self) -> str:
-        return self._judge.model_id if self._judge else ""
+        return self._models.judge_name() or ""
 
     async def ask(self, payer: Payer, cases: Sequence[Case]) -> str | None:
         """Returns why, if some case was left without an answer."""
         left = list({(case.text, *case.unanswered): case for case in cases if case.unanswered}.values())
-        if left and self._judge is None:
-            return "No judge is set."
+        if not left:
+            return None
+        try:
+            judge = await self._models.judge()
+        except WakefulError as error:
+            return str(error)
         failure, slow_failures, width = None, 0, 1
-        while left and self._judge and slow_failures < SLOW_FAILURES:
+        while left and slow_failures < SLOW_FAILURES:
             if spent := await self._db.read(
                 spent_budget, payer.project_id, payer.routine_id, payer.routine_budget
             ):
                 return str(spent)
             now, left = left[:width], left[width:]
             began = asyncio.get_running_loop().time()
-            failures = await asyncio.gather(*(self._ask_one(self._judge, payer, case) for case in now))
+            failures = await asyncio.gather(*(self._ask_one(judge, payer, case) for case in now))
             share = (asyncio.get_running_loop().time() - began) / self._seconds
             failure = next(filter(None, failures), failure)
             slow_failures = slow_failures + 1 if all(failures) and share > 0.5 else 0

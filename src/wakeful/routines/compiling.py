@@ -2,12 +2,13 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
-from wakeful.errors import faults_under
+from wakeful.errors import WakefulError, faults_under
 from wakeful.projects.budgets import charge, spent_budget
+from wakeful.projects.models import Models
 from wakeful.prose import clipped, listed
 from wakeful.routines.inventory import load_inventory, refuse_undeclared
 from wakeful.routines.schedules import AskedSchedule
@@ -22,9 +23,6 @@ from wakeful.triggers.inventory import Inventory
 from wakeful.triggers.refusals import RefusalCode, Refused
 from wakeful.triggers.rules import Rule
 from wakeful.triggers.wording import quoted
-
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
 
 
 @dataclass(frozen=True)
@@ -62,14 +60,16 @@ class Refusal(Shape):
 
 
 class Compiler:
-    def __init__(self, db: Database, model: "Model | None", seconds: float) -> None:
+    def __init__(self, db: Database, models: Models, seconds: float) -> None:
         self._db = db
-        self._model = model
+        self._models = models
         self._seconds = seconds
 
-    async def compile(self, subject: Subject, text: str, *, draft: bool = False) -> Trigger:
+    async def compile(
+        self, subject: Subject, text: str, *, draft: bool = False, within: Inventory | None = None
+    ) -> Trigger:
         """A draft is still being typed, so it costs no model call and its refusal is not stored."""
-        inventory = await self._db.read(load_inventory, subject.project_id)
+        inventory = within or await self._db.read(load_inventory, subject.project_id)
         try:
             rule = await asyncio.to_thread(_by_code, text, inventory)
             rule = rule or await self._by_model(subject, text, inventory, draft)
@@ -93,15 +93,19 @@ class Compiler:
         return spelled
 
     async def _by_model(self, subject: Subject, text: str, inventory: Inventory, draft: bool) -> Rule:
-        if self._model is None:
+        if (name := self._models.name_for()) is None:
             raise _needs_model("Code cannot read this sentence, and no model is set.", inventory)
         if draft:
             raise _needs_model("Code cannot read this sentence, so the model will be asked.", inventory)
         if spent := await self._db.read(spent_budget, subject.project_id):
             raise _needs_model(f"Only the model could read this sentence. {spent}", inventory)
+        try:
+            model = await self._models.open(name)
+        except WakefulError as error:
+            raise _needs_model(f"Only the model could read this sentence. {error}", inventory) from None
         from wakeful.triggers.by_model import compile_by_model
 
-        drafted = await compile_by_model(self._model, text, inventory, self._seconds)
+        drafted = await compile_by_model(model, text, inventory, self._seconds)
         await self._db.write(charge, subject.project_id, subject.routine_id, "compile", drafted.cost)
         if isinstance(drafted.result, Rule):
             return drafted.result

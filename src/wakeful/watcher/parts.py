@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING
 
 from wakeful.fetch.browser import Browser
 from wakeful.fetch.client import Fetcher
 from wakeful.fetch.relay import Relay
+from wakeful.projects.models import Models
 from wakeful.projects.secrets import Vault
 from wakeful.settings import Settings
 from wakeful.store.database import Database
@@ -18,13 +18,10 @@ from wakeful.watcher.samples import Sampler
 from wakeful.watcher.visits import Ways
 from wakeful.watcher.watcher import Watcher
 
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
-
 
 @asynccontextmanager
 async def watching(
-    settings: Settings, db: Database, vault: Vault, model: "Model | None"
+    settings: Settings, db: Database, vault: Vault, models: Models
 ) -> AsyncIterator[tuple[Watcher, Sampler]]:
     async with AsyncExitStack() as parts:
         relay = None
@@ -38,7 +35,7 @@ async def watching(
             settings.allow_private,
         )
         apart = Apart()
-        mender = Mender(db, apart, model, settings.compile_seconds)
+        mender = Mender(db, apart, models, settings.compile_seconds)
         watcher = Watcher(db, Checker(db, vault, ways, apart, mender, settings.fetch_cost))
         await parts.enter_async_context(watcher.working())
-        yield watcher, Sampler(db, ways, apart, model, settings.compile_seconds)
+        yield watcher, Sampler(db, ways, apart, models, settings.compile_seconds)

@@ -1,9 +1,9 @@
 """Finding the watched part again after a redesign: by code, and once by the model."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from wakeful.fetch.responses import Response
+from wakeful.projects.models import Models
 from wakeful.store.database import Database
 from wakeful.watcher.apart import Apart
 from wakeful.watcher.examining import Baselines
@@ -13,9 +13,6 @@ from wakeful.watcher.proposing.repair import repair_by_code, repair_options
 from wakeful.watcher.reading.packing import unpack
 from wakeful.watcher.reading.spec import Spec
 from wakeful.watcher.results import Failure
-
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
 
 _A_GUESS = "Code was not sure, and the model chose this. Check the values on the watch's page."
 
@@ -31,7 +28,7 @@ class Mending:
 class Mender:
     db: Database
     apart: Apart
-    model: "Model | None"
+    models: Models
     model_seconds: float
 
     async def mend(
@@ -48,16 +45,16 @@ class Mender:
             # Code is free, so it tries at every check: a maintenance page may come before the new design.
             if repair := await self.apart(repair_by_code, response, spec, baseline):
                 return Mending(repair)
-            if self.model is None or health.strikes_left or not await self.db.read(payers, page):
+            if self.models.name_for() is None or health.strikes_left or not await self.db.read(payers, page):
                 return Mending(None)
             options = await self.apart(repair_options, response, spec, baseline)
         except Failure:
             return Mending(None)
-        if not options:
+        if not options or (model := await self.models.default()) is None:
             return Mending(None)
         from wakeful.watcher.proposing.by_model import choose_repair
 
-        chosen = await choose_repair(self.model, baseline, options, self.model_seconds)
+        chosen = await choose_repair(model, baseline, options, self.model_seconds)
         if chosen.index is None:
             return Mending(None, chosen.cost)
         guess = options[chosen.index]

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -15,6 +14,7 @@ from wakeful.fetch.browser import NoBrowser
 from wakeful.fetch.responses import Response, is_html
 from wakeful.fetch.urls import site_url
 from wakeful.projects.budgets import charge, spent_budget
+from wakeful.projects.models import Models
 from wakeful.shapes import Shape
 from wakeful.store.columns import new_id
 from wakeful.store.database import Database
@@ -28,9 +28,6 @@ from wakeful.watcher.reading.spec import Spec
 from wakeful.watcher.results import Failure
 from wakeful.watcher.trying import as_candidate, lacks_content, quietened
 from wakeful.watcher.visits import Visit, Way, Ways
-
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
 
 SAMPLES_KEPT = 4
 SAMPLE_LIFE = timedelta(minutes=30)
@@ -68,11 +65,11 @@ class _Sample:
 
 
 class Sampler:
-    def __init__(self, db: Database, ways: Ways, apart: Apart, model: "Model | None", seconds: float) -> None:
+    def __init__(self, db: Database, ways: Ways, apart: Apart, models: Models, seconds: float) -> None:
         self._db = db
         self._ways = ways
         self._apart = apart
-        self._model = model
+        self._models = models
         self._seconds = seconds
         self._samples: OrderedDict[str, _Sample] = OrderedDict()
 
@@ -126,13 +123,14 @@ class Sampler:
         return candidates
 
     async def _let_the_model_choose(self, project_id: str, words: str, proposal: Proposal) -> Proposal:
-        if self._model is None or len(proposal.candidates) < 2 or not words.strip():
+        if len(proposal.candidates) < 2 or not words.strip():
             return proposal
-        if await self._db.read(spent_budget, project_id) is not None:
+        model = await self._models.default()
+        if model is None or await self._db.read(spent_budget, project_id) is not None:
             return proposal
         from wakeful.watcher.proposing.by_model import choose_candidate
 
-        chosen = await choose_candidate(self._model, words, proposal.candidates, self._seconds)
+        chosen = await choose_candidate(model, words, proposal.candidates, self._seconds)
         await self._db.write(charge, project_id, None, "watch", chosen.cost)
         if chosen.index is None:
             return proposal
