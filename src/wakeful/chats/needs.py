@@ -39,8 +39,8 @@ def raise_need(
     tx: Transaction, turn: Turn, kind: NeedKind, key: str, title: str, detail: dict[str, Any]
 ) -> str:
     """Open an item, or update the open one with the same key."""
-    run_id = turn.id if turn.kind == "run" else None
-    return _raise(tx, turn.project_id, turn.agent_id, kind, key, title=title, detail=detail, turn_id=run_id)
+    turn_id = turn.id if turn.kind == "run" or kind == "approval" else None
+    return _raise(tx, turn.project_id, turn.agent_id, kind, key, title=title, detail=detail, turn_id=turn_id)
 
 
 def _raise(tx: Transaction, project_id: str, agent_id: str, kind: NeedKind, key: str, **values: Any) -> str:
