@@ -6,7 +6,8 @@ import threading
 import pytest
 
 from tests.api import eventually
-from tests.model import Pieces, Refusal, calls, reports, says
+from tests.model import Held, Pieces, Refusal, calls, reports, says
+from tests.servers import Process
 
 QUESTION = {
     "question": "Which?",
@@ -191,3 +192,19 @@ def test_runs_in_parallel_stop_at_a_spent_budget_and_go_on_where_they_were(app, 
     app.patch(project.path, dailyBudget=5)
     assert [app.wait_for(run)["modelCalls"] for run in runs] == [4] * 8
     assert len(model.requests) == 32
+
+
+def test_a_reply_that_a_crash_cut_short_goes_on_from_what_it_had_done(tmp_path, site, model):
+    model.will(calls("fetch_page", url=site.at("/about")), never := Held(says("Lost.")), says("It says Us."))
+    with Process(tmp_path, WAKEFUL_ALLOW_PRIVATE=site.host) as server:
+        project = server.project(siteUrl=site.url)
+        server.post(f"{project.agent}/messages", 201, text="What is on the about page?")
+        eventually(lambda: len(model.requests) == 2)
+
+        server.kill()
+        server.start()
+
+        eventually(lambda: project.kinds_in_chat() == ["person", "tool", "reply"])
+        assert model.requests[2].tool_answers == model.requests[1].tool_answers
+        assert site.paths.count("/about") == 1
+    never.release.set()

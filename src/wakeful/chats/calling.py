@@ -48,10 +48,9 @@ async def call_tool(db: Database, tool: Tool, call: Call) -> str:
 
 
 def stop_cards(tx: Transaction, turn: Turn) -> None:
-    """The turn has ended, so none of its calls is still running."""
-    latest = messages.select().where(messages.c.agent_id == turn.agent_id, messages.c.kind == "tool")
-    row = tx.first(latest.order_by(messages.c.seq.desc()).limit(1))
-    if row and row.turn_id == turn.id and row.card["state"] == "running":
+    """The turn has ended, so none of its calls is still running. A crash may have left one that says so."""
+    unanswered = sa.select(steps.c.key).where(steps.c.turn_id == turn.id, steps.c.output.is_(None))
+    for row in tx.all(messages.select().where(messages.c.key.in_(unanswered))):
         tx.update(messages, row.id, card=row.card | {"state": "stopped"}, updated_at=tx.now)
 
 

@@ -21,7 +21,7 @@ Completion = Callable[[Transaction, Turn], None]
 class Job:
     perform: Callable[[LiveTurn], Awaitable[Completion]]
     may_think: bool
-    """Whether it may call the model. All else that a turn does is safe to do again after a crash."""
+    """Whether it may call the model."""
     afterwards: Callable[[], None] = lambda: None
     """Called once the turn's conclusion is committed."""
 

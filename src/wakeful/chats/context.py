@@ -20,7 +20,7 @@ REPORTS_CHARACTERS = 24_000
 _TALK = ("person", "reply", "tool")
 _NEWS = ("report", "decision", "failure", "notice")
 _MESSAGES = sa.select(
-    *messages.c["seq", "id", "kind", "title", "text", "card", "turn_id", "created_at"],
+    *messages.c["seq", "id", "kind", "title", "text", "card", "created_at"],
     needs.c.title.label("question"),
     needs.c.detail,
 ).select_from(messages.outerjoin(needs, needs.c.id == messages.c.need_id))
@@ -52,8 +52,7 @@ def size_of(message: Row) -> int:
 
 
 def lines_for(db: Reader, agent: Row, turn: Turn) -> list[Line | PastCall]:
-    # A turn that resumes has its own past in its steps.
-    talk = (row for row in latest_talk(db, agent) if row.turn_id != turn.id)
+    talk = latest_talk(db, agent)
     news = db.all(_LATEST_NEWS, agent_id=agent.id, after=0)
     # Each has its own share, so that a burst of reports cannot push the person's words out.
     rows = [
@@ -66,8 +65,8 @@ def lines_for(db: Reader, agent: Row, turn: Turn) -> list[Line | PastCall]:
     if not (lines and isinstance(lines[0], Line) and lines[0].speaker == "user"):
         lines.insert(0, Line("user", "(The chat's earlier part is left out.)"))
     if not (isinstance(lines[-1], Line) and lines[-1].speaker == "user"):
-        # The person wrote while the last answer was under way, so that answer stands after their words.
-        lines.append(Line("user", "Answer my last message too."))
+        # The person wrote while the last answer was under way, or that answer was cut short.
+        lines.append(Line("user", "Answer my last message, without repeating what is done."))
     return lines
 
 
@@ -81,7 +80,7 @@ def _within(room: int, newest_first: Iterable[Row], most_of_one: int) -> Iterato
 
 def _line(message: Row, fence: str) -> Line | PastCall:
     if card := message.card:
-        answer = card["answer"] or "It was stopped."
+        answer = card["answer"] or "It was interrupted, and may or may not have happened."
         told = fenced(answer, fence) if card["isOutside"] else answer
         return PastCall(message.id, card["tool"], card["arguments"], told)
     if message.kind == "reply":

@@ -18,7 +18,7 @@ from pydantic_ai import (
     capture_run_messages,
     exceptions,
 )
-from pydantic_ai.capabilities import ResolveModelId, RetryOnModelErrors
+from pydantic_ai.capabilities import AbstractCapability, ResolveModelId, RetryOnModelErrors
 from pydantic_ai.capabilities.retry_on_model_errors import TRANSIENT_MODEL_ERRORS
 from pydantic_ai.durable_exec.dbos import DBOSDurability
 from pydantic_ai.models.test import TestModel
@@ -75,21 +75,21 @@ def _is_passing(error: Exception) -> bool:
     return isinstance(error, TRANSIENT_MODEL_ERRORS) and not isinstance(error, exceptions.ModelTimeoutError)
 
 
-def _agent(name: str, output: Sequence[Any], **durability: Any) -> Agent[Thought, object]:
+def _agent(name: str, output: Sequence[Any], *more: AbstractCapability[Thought]) -> Agent[Thought, object]:
     return Agent(
         # It is never called: each turn names its own model.
         TestModel(),
         name=name,
         deps_type=Thought,
         output_type=output,
-        # Tools of a dynamic toolset become durable steps. Plain tools would run again after a crash.
+        # In a run, tools of a dynamic toolset become durable steps.
         toolsets=[DynamicToolset(toolset_for, per_run_step=False, id="tools")],
         retries=3,
         capabilities=[
             ResolveModelId[Thought](lambda context, _name: context.deps.model),
             Accounting(),
             RetryOnModelErrors(max_attempts=5, retry_on=_is_passing),
-            DBOSDurability(parallel_execution_mode="sequential", **durability),
+            *more,
         ],
     )
 
@@ -101,8 +101,8 @@ class Mind:
         self._streams = streams
         self._seconds = seconds
         self._purse = Purse(db)
-        self._running = _agent("run", _OUTCOMES)
-        self._replying = _agent("chat", _REPLIES, event_stream_handler=pass_text_on)
+        self._running = _agent("run", _OUTCOMES, DBOSDurability(parallel_execution_mode="sequential"))
+        self._replying = _agent("chat", _REPLIES)
         self._summarising = _agent("summary", [str])
 
     async def decide(self, turn: Turn, brief: Brief) -> Outcome:
@@ -156,6 +156,7 @@ class Mind:
                 max_retries=0, timeout=seconds, cache=thought.turn.kind != "summary"
             ),
             deps=thought,
+            event_stream_handler=pass_text_on if thought.turn.kind == "chat" else None,
             usage=histories.usage_of(history),
             usage_limits=UsageLimits(request_limit=None),
         )

@@ -112,6 +112,7 @@ def _answer(tx: Transaction, turn: Turn, answer: str | Question) -> None:
         post(tx, turn.agent_id, "decision", "", need_id=raise_question(tx, turn, answer), turn_id=turn.id)
     elif answer.strip():
         post(tx, turn.agent_id, "reply", answer, turn_id=turn.id)
+    stop_cards(tx, turn)
     compact_if_long(tx, turn.agent_id)
 
 

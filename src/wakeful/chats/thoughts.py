@@ -22,11 +22,12 @@ from pydantic_ai.models import Model
 from wakeful.chats.briefs import Brief
 from wakeful.chats.calling import call_tool
 from wakeful.chats.histories import holds_outside_text
-from wakeful.chats.messages import post_once
+from wakeful.chats.messages import post
 from wakeful.chats.purse import Purse
 from wakeful.chats.steps import Step, record_step
 from wakeful.chats.streams import Streams
 from wakeful.chats.tools import Call, MustAsk, Tool
+from wakeful.chats.transcripts import drop_transcript
 from wakeful.chats.turns import Turn
 from wakeful.projects.secrets import digest
 from wakeful.store.database import Database
@@ -68,7 +69,13 @@ def _adapted(tool: Tool) -> pydantic_ai.Tool[Thought]:
             raise ApprovalRequired({"reason": str(asking)}) from None
 
     return pydantic_ai.Tool.from_schema(
-        call, tool.name, tool.description, dict(tool.parameters), takes_ctx=True, strict=False
+        call,
+        tool.name,
+        tool.description,
+        dict(tool.parameters),
+        takes_ctx=True,
+        sequential=True,
+        strict=False,
     )
 
 
@@ -102,7 +109,10 @@ class Accounting(AbstractCapability[Thought]):
         handler: Callable[[Any], Awaitable[ModelResponse]],
     ) -> ModelResponse:
         thought, key = ctx.deps, _key(ctx, "model")
-        if ctx.usage.requests < thought.turn.model_calls:
+        if thought.turn.kind != "run":
+            # It has no workflow, so after a crash its calls are new ones.
+            key += f"/{thought.turn.model_calls}"
+        elif ctx.usage.requests < thought.turn.model_calls:
             # The workflow is passing a call that was made and recorded before a crash.
             return await handler(request_context)
         thought.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))
@@ -129,5 +139,9 @@ class Accounting(AbstractCapability[Thought]):
 
 def _record(tx: Transaction, turn: Turn, key: str, step: Step, words_before_calls: str | None) -> None:
     record_step(tx, turn, key, step)
+    if turn.kind == "run":
+        return
+    # From here on, the chat's messages say more of what was done.
+    drop_transcript(tx, turn.id)
     if turn.kind == "chat" and words_before_calls and words_before_calls.strip():
-        post_once(tx, turn.agent_id, "reply", words_before_calls, key=key, turn_id=turn.id)
+        post(tx, turn.agent_id, "reply", words_before_calls, turn_id=turn.id)

@@ -1,7 +1,7 @@
 """Takes the turns that are active. The turn's row is the record of that work, so none is lost in a crash.
 
-A turn that may call the model runs in a workflow, whose steps keep each call from being paid twice.
-Any other just starts again, which saves the cost of a workflow: as much as all the rest of a short run.
+A run that may call the model runs in a workflow, whose steps keep each call from being paid twice. Any other
+turn just starts again, which saves the cost of a workflow. A reply then finds what it has done in the chat.
 """
 
 import asyncio
@@ -118,11 +118,12 @@ class Worker:
         try:
             if (loaded := self._loaded.pop(segment, None) or await db.read(self._load, segment)) is None:
                 return
-            if loaded[1].may_think and not in_workflow:
-                self._loaded[segment] = loaded
-                await (await self._started_workflows()).run(segment)
-                return
             turn, job = loaded
+            workflows = await self._started_workflows() if job.may_think else None
+            if workflows and turn.kind == "run" and not in_workflow:
+                self._loaded[segment] = loaded
+                await workflows.run(segment)
+                return
             self._live[segment] = live = LiveTurn(turn)
             await db.write(self._conclude, segment, await self._perform(job, live))
         except WakefulError as error:
