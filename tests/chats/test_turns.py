@@ -95,7 +95,7 @@ def test_a_call_that_a_person_denies_is_not_made(app, project, model):
 def test_a_routine_can_narrow_a_permission_but_not_widen_it(app, project, model):
     app.patch(project.agent, permissions={"fetch_page": "deny"})
     project.routine(instructions="Look.", permissions={"fetch_page": "allow", "save_state": "deny"}).run()
-    assert model.requests[0].tools == {"report", "decision", "quiet"}
+    assert model.requests[0].tools & {"fetch_page", "save_state", "read"} == {"read"}
 
 
 def test_cancelling_a_waiting_run_withdraws_its_question(app, project, model):

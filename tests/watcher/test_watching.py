@@ -236,7 +236,7 @@ def test_a_scheduled_routine_reads_the_posts_that_are_new_since_its_last_run(app
         site.pages |= pages_now
         app.later(hours=1)
         assert watch.check()["event"]["added"] == 1
-        model.will(calls("read_new_posts"), reports("Done."))
+        model.will(calls("read", what="posts"), reports("Done."))
         routine.run()
         read += model.requests[-1].tool_answers
 

@@ -87,10 +87,10 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
     for heading, findings in (("New findings", found.new), ("Fixed since the last run", found.fixed)):
         if findings:
             rest = f" (the first {FINDINGS_TOLD})" if len(findings) > FINDINGS_TOLD else ""
-            yield f"{heading}{rest}:\n" + fenced("\n".join(map(_finding, findings[:FINDINGS_TOLD])), fence)
+            yield f"{heading}{rest}:\n" + fenced("\n".join(map(finding_text, findings[:FINDINGS_TOLD])), fence)
 
 
-def _finding(finding: Finding) -> str:
+def finding_text(finding: Finding) -> str:
     pages = f"On {counted(len(finding.pages), 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
     evidence = clipped(finding.evidence, EVIDENCE_CHARACTERS)
     return f"- {finding.severity}: {finding.message} {evidence} {finding.fix} {pages}"

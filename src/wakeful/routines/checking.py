@@ -43,6 +43,13 @@ class Checking:
         await self._db.write(_record, turn, checks, site.url, found, snapshot, started_at)
         return found
 
+    async def once(self, project_id: str, checks: Sequence[str]) -> Difference:
+        """Outside any routine, so every finding is new and nothing is stored."""
+        site = await self._db.read(load_site, project_id, self._access)
+        require_network(site.url)
+        async with self._sites[project_id], self._crawls:
+            return (await inspect_apart(site, checks, None, lambda _done, _known: None))[0]
+
     @asynccontextmanager
     async def _a_crawl(self, live: LiveTurn) -> AsyncIterator[None]:
         """A project has one at a time, so that a slow site leaves room for the others."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wakeful.projects.models import Models
+from wakeful.routines.checking import Checking
 from wakeful.routines.compiling import Compiler
 from wakeful.routines.sites import SiteAccess
 from wakeful.settings import Settings
@@ -22,3 +23,4 @@ class Kit:
     watcher: Watcher
     sampler: Sampler
     extensions: Extensions
+    checking: Checking

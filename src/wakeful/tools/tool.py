@@ -27,7 +27,6 @@ class Situation:
     """Where a tool may be offered."""
 
     kit: Kit
-    turn: Turn
     agent: Row
     assignment: Assignment | None
     """None in a chat."""
@@ -36,6 +35,10 @@ class Situation:
 @dataclass(frozen=True)
 class Use(Situation):
     call: Call
+
+    @property
+    def turn(self) -> Turn:
+        return self.call.turn
 
     @property
     def db(self) -> Database:

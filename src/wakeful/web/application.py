@@ -24,6 +24,7 @@ from wakeful.web.api import (
     routines,
     runs,
     server,
+    tools,
     triggers,
     watches,
 )
@@ -36,7 +37,7 @@ from wakeful.web.services import Services
 # fmt: off
 _APIS = (
     projects, agents, needs, memory, routines, runs, events, triggers, watches, hooks, notifications, models,
-    extensions, server,
+    tools, extensions, server,
 )
 # fmt: on
 
