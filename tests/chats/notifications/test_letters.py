@@ -41,6 +41,11 @@ def test_long_reports_are_shortened_so_that_each_one_shows(as_html):
     assert all(words in body for words in ("First First", "Short.", "A line.", "…"))
 
 
+@pytest.mark.parametrize("as_html", [False, True])
+def test_endless_emphasis_does_not_hold_back_the_other_reports(as_html):
+    assert "Short." in body_of("*" * 2000 + "loud" + "*" * 2000, "Short.", as_html=as_html)
+
+
 @pytest.mark.parametrize("hour", [0, 2, 23])
 @pytest.mark.parametrize("zone", [ZoneInfo("Europe/Berlin"), ZoneInfo("America/Santiago")])
 def test_a_digest_is_due_once_on_each_day_of_a_year_with_clock_changes(zone, hour):

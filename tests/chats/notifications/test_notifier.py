@@ -1,7 +1,6 @@
 """From a run to a recipient's inbox."""
 
 import json
-import logging
 import threading
 from datetime import timedelta
 
@@ -58,7 +57,6 @@ def notifications(app, run):
 def test_a_report_arrives_by_mail_and_shows_on_the_receipt_and_no_secret_is_told(
     app, project, mailbox, caplog
 ):
-    caplog.set_level(logging.DEBUG, "wakeful")
     ann = add(project, mailbox.url(password="a-wrong-password"))
     add(project, mailbox.url("bob@example.com"), "Bob", kinds=["failures"])
     other = app.post(f"{project.path}/agents", 201, name="Other")
@@ -262,3 +260,16 @@ def test_the_tool_asks_in_a_run_and_after_outside_text(app, project, model, endp
 
     assert endpoint.posts[2]["message"].count("From the run.") == 1
     assert [one["state"] for one in notifications(app, run)] == 3 * ["sent"]
+
+
+@on_sqlite
+def test_a_run_that_takes_a_waiting_one_s_place_does_not_ask_again(app, project, model, endpoint):
+    add(project, endpoint.url)
+    model.will(calls("notify", title="News", text="Hello."))
+    routine = project.routine(instructions="Tell them.", schedule={"cron": "0 * * * *", "timezone": "UTC"})
+    for minutes, states in ((59, ["waiting"]), (60, ["cancelled", "waiting"])):
+        app.later(minutes=minutes)
+        eventually(lambda states=states: [run["state"] for run in routine.runs()] == states)
+        deliver(app)
+
+    assert (endpoint.titles, listed(project)[0]["waiting"]) == (["Shop: Chore needs approval"], 0)

@@ -17,7 +17,11 @@ _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def to_plain(markdown: str, app_url: str) -> str:
     """Each link shows where it leads."""
-    return _text(SyntaxTreeNode(parse(markdown, app_url))).strip("\n")
+    try:
+        return _text(SyntaxTreeNode(parse(markdown, app_url))).strip("\n")
+    except RecursionError:
+        # The parser lets emphasis nest without end, and one such report must not hold back a bundle.
+        return markdown
 
 
 def defused(text: str) -> str:
