@@ -57,7 +57,7 @@ async def run_command(folder: Path, script: str, private: Iterable[Path]) -> str
     if await asyncio.to_thread(_is_too_full, scratch):
         await asyncio.to_thread(remove, scratch)
         ending += (
-            f" /{sandbox.SCRATCH} was emptied: it may hold {SCRATCH_BYTES // 10**6:,} MB"
+            f" /{sandbox.SCRATCH} was emptied, since it may hold {SCRATCH_BYTES // 10**6:,} MB"
             f" in {SCRATCH_FILES:,} files, and no folder that cannot be read."
         )
     return f"{output}\n[{ending}]".lstrip("\n")
@@ -89,7 +89,7 @@ async def _watch_size(scratch: Path) -> str:
     while True:
         await asyncio.sleep(0.25)
         if await asyncio.to_thread(_is_too_full, scratch):
-            return "Stopped."
+            return f"Stopped: /{sandbox.SCRATCH} is too full."
 
 
 def _memory_of(pid: int) -> int:

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from jsonschema import Draft7Validator
+from jsonschema import Draft7Validator, SchemaError
 from mcp import types
+from pydantic_ai import UserError
+from pydantic_ai.profiles import InlineDefsJsonSchemaTransformer
 
 from wakeful.errors import Invalid
 from wakeful.projects.secrets import digest
@@ -52,31 +54,18 @@ def _name(server: str, own_name: str) -> str:
 def _parameters(tool: types.Tool, connection: Connection) -> dict[str, Any]:
     kept = {key: value for key, value in tool.input_schema.items() if key not in _NOT_AT_THE_TOP}
     schema = {"properties": {}, **kept, "type": "object"}
-    text = json.dumps(schema, ensure_ascii=False)
-    if len(text) + len(tool.name) > SCHEMA_CHARACTERS:
-        raise Invalid(f"Its schema has more than {SCHEMA_CHARACTERS:,} characters.")
-    if connection.without_secrets(text) != text:
+    _check_size([tool.name, schema])
+    if connection.without_secrets(text := json.dumps(schema, ensure_ascii=False)) != text:
         raise Invalid("Its schema repeats a value of the server's environment or headers.")
-    is_valid = Draft7Validator(Draft7Validator.META_SCHEMA).is_valid(schema)
-    if not (is_valid and all(_leads_somewhere(reference, schema) for reference in _references(schema))):
-        raise Invalid("Its schema is not valid JSON Schema.")
+    try:
+        Draft7Validator.check_schema(schema)
+        # Some models need every `$ref` written out, and pydantic-ai fails the turn where it cannot do that.
+        _check_size(InlineDefsJsonSchemaTransformer(schema).walk())
+    except (SchemaError, UserError, RecursionError):
+        raise Invalid("Its schema is not valid, or has a `$ref` that cannot be written out.") from None
     return schema
 
 
-def _references(part: object) -> Iterator[str]:
-    if isinstance(part, dict):
-        if isinstance(reference := part.get("$ref"), str):
-            yield reference
-        part = list(part.values())
-    for inner in part if isinstance(part, list) else ():
-        yield from _references(inner)
-
-
-def _leads_somewhere(reference: str, schema: Any) -> bool:
-    start, *steps = reference.split("/")
-    try:
-        for step in steps:
-            schema = schema[int(step) if isinstance(schema, list) else step]
-    except (LookupError, TypeError, ValueError):
-        return False
-    return start == "#"
+def _check_size(schema: object) -> None:
+    if len(json.dumps(schema, ensure_ascii=False)) > SCHEMA_CHARACTERS:
+        raise Invalid(f"Its schema has more than {SCHEMA_CHARACTERS:,} characters.")

@@ -5,6 +5,7 @@ So git never runs out here on a folder that a command could have written, and no
 """
 
 import asyncio
+import os
 import re
 import time
 from pathlib import Path
@@ -21,6 +22,7 @@ FRESH_SECONDS = 60
 COMMITS = 50
 
 _COPY, _MIRROR = "repository", "repository.git"
+_TRIED, _FETCHED = "tried", "fetched"
 _SETTINGS = "[safe]\ndirectory = *\n[user]\nname = Agent\nemail = agent@computer.invalid\n"
 CLONE = f"[ -e {_COPY} ] || git clone --quiet --no-local /{ORIGIN}/{_MIRROR} {_COPY}; "
 
@@ -29,26 +31,41 @@ def local_path(address: str) -> Path | None:
     """None for an address on another machine."""
     if address.startswith("file://"):
         return Path(unquote(urlsplit(address).path)).resolve()
-    return None if re.match(r"[^/]+:", address) else Path(address).expanduser().resolve()
+    if re.match(r"[^/]+:", address):
+        return None
+    # pathlib would raise for a `~name` that is nobody's.
+    return Path(os.path.expanduser(address)).resolve()  # noqa: PTH111
 
 
 def forget_another(folder: Path, address: str, branch: str) -> None:
     """Removes the copies of a repository that is no longer the project's."""
     note, source = folder / "source", digest(f"{address} {branch}")
     if note.exists() and note.read_text() != source:
-        for path in (folder / "fetched", folder / ORIGIN / _MIRROR, folder / SCRATCH / _COPY):
-            remove(path)
+        for path in (_TRIED, _FETCHED, f"{ORIGIN}/{_MIRROR}", f"{SCRATCH}/{_COPY}"):
+            remove(folder / path)
     note.write_text(source)
 
 
 def has_mirror(folder: Path) -> bool:
-    return (folder / "fetched").exists()
+    return (folder / _FETCHED).exists()
 
 
 async def update_mirror(folder: Path, address: str, branch: str, data: Path) -> None:
-    stamp, mirror, path = folder / "fetched", folder / ORIGIN / _MIRROR, local_path(address)
-    if has_mirror(folder) and time.time() - stamp.stat().st_mtime < FRESH_SECONDS:
+    """A failure also counts as a try, so that a host that hangs does not hold up every command."""
+    tried = folder / _TRIED
+    if tried.exists() and time.time() - tried.stat().st_mtime < FRESH_SECONDS:
         return
+    try:
+        await _fetch(folder, address, branch, data)
+    except WakefulError:
+        tried.touch()
+        raise
+    (folder / _FETCHED).touch()
+    tried.touch()
+
+
+async def _fetch(folder: Path, address: str, branch: str, data: Path) -> None:
+    mirror, path = folder / ORIGIN / _MIRROR, local_path(address)
     if path and path.is_relative_to(data):
         raise WakefulError("It lies in Wakeful's data folder.")
     settings = folder / ORIGIN / "gitconfig"
@@ -66,7 +83,6 @@ async def update_mirror(folder: Path, address: str, branch: str, data: Path) -> 
         if "couldn't find remote ref" not in str(error):
             raise WakefulError(str(error).replace(source, "the address")) from None
         await _git(mirror, *fetch, f"+HEAD:{head}")
-    stamp.touch()
 
 
 async def _git(mirror: Path, *arguments: str) -> None:

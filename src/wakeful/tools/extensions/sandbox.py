@@ -94,7 +94,7 @@ def _hidden(private: Iterable[Path]) -> Iterator[Path]:
     """Only what lies under /usr needs hiding, since no other folder is shown."""
     package = Path(__file__).parents[2]
     checkout = package.parents[1] if package.parent.name == "src" else package
-    own = [checkout, Path(sys.prefix), Path("~").expanduser(), Path(), *map(Path, _NOT_PROGRAMS)]
+    own = [checkout, *map(Path, (sys.prefix, os.environ.get("HOME", "."), ".", *_NOT_PROGRAMS))]
     paths = {path.resolve() for path in (*private, *own)} - set(map(Path, _PROGRAMS))
     shown = {path for path in paths if path.is_relative_to("/usr") and os.path.isdir(path)}  # noqa: PTH112
     return (path for path in sorted(shown) if shown.isdisjoint(path.parents))

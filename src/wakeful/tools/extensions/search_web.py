@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
 
-_PROVIDERS_THAT_SEARCH = ("anthropic", "google", "google-cloud", "openai", "openai-responses", "openrouter")
+_PROVIDERS_THAT_SEARCH = ("anthropic", "google", "openai", "openai-responses")
 
 
 def _searching_model(situation: Situation) -> str | None:

@@ -76,7 +76,8 @@ def _main_file(files: Mapping[PurePosixPath, str]) -> PurePosixPath:
 
 
 def _text(path: PurePosixPath, text: str) -> str:
-    if re.search("[\x00\ud800-\udfff]", text):
+    # A browser puts U+FFFD for each byte of another encoding.
+    if re.search("[\x00\ud800-\udfff\ufffd]", text):
         raise Invalid(f"{path} is not UTF-8 text. Save it as that, or leave it out.")
     return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
 
