@@ -25,7 +25,8 @@ def test_a_run_fetches_listed_hosts_and_the_login_goes_only_to_the_site(app, pro
         }
         expected = [
             (fetch(f"{site.host}/about"), "Us"),
-            (fetch("echo"), "You sent (hidden)"),
+            (fetch("/echo"), "You sent (hidden)"),
+            (fetch("Rival"), "Give a whole address"),
             (fetch("/long"), "with offset 20000"),
             (fetch("/long", offset="20000"), "the end"),
             (fetch("/terms"), "No refunds."),

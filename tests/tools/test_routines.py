@@ -1,6 +1,8 @@
 from tests.model import calls
 from tests.tools.scripts import answer_approval, cards, on_sqlite
 
+pytestmark = on_sqlite
+
 
 def test_a_chat_makes_edits_runs_and_deletes_its_own_routines(app, project, model):
     stranger = app.post(f"{project.path}/agents", 201, name="Other")
@@ -41,7 +43,6 @@ def test_a_chat_makes_edits_runs_and_deletes_its_own_routines(app, project, mode
     assert app.all(f"{project.agent}/routines") == []
 
 
-@on_sqlite
 def test_a_chat_with_outside_text_may_make_a_routine_but_asks_before_it_rewrites_one(app, project, model):
     routine = project.routine(name="Old")
     *_, started, made = cards(

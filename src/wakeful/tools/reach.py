@@ -22,7 +22,11 @@ from wakeful.tools.tool import Use
 LONGEST_ADDRESS = 1000
 _MESSAGES_SEARCHED = 200
 _WORD = re.compile(r"[^\s<>()\"'\u2018-\u201d`*,;]+")
-_ON_THE_SITE = re.compile(r"[^.:/]*(?:/|$)")
+_BEGINS_WITH_A_HOST = re.compile(r"[^\s/]*[.:]")
+_NOT_AN_ADDRESS = (
+    "Give a whole address, such as example.com/pricing, or a path on the owner's site, such as /about. "
+    "Do not guess one: ask the owner."
+)
 
 
 @dataclass(frozen=True)
@@ -36,15 +40,17 @@ class Reach:
     def is_confined(self) -> bool:
         """Whether a host must be listed."""
         is_exposed = self.use.assignment is not None or self.use.call.has_outside_text
-        return is_exposed and not (self.use.agent.open_web and self.use.assignment)
+        return is_exposed and not (self.use.assignment and self.use.agent.open_web)
 
     def address(self, given: str) -> str:
         """Whole, from a path on the site or an address that may lack its scheme."""
         typed = given.strip()
         if len(typed) > LONGEST_ADDRESS:
             raise Invalid(f"An address may have {LONGEST_ADDRESS:,} characters.", field="url")
-        if self.site and _ON_THE_SITE.match(typed):
+        if self.site and typed.startswith("/"):
             return site_url(resolve_if_valid(self.site.url, typed) or typed)
+        if not _BEGINS_WITH_A_HOST.match(typed):
+            raise Invalid(_NOT_AN_ADDRESS, field="url")
         url = site_url(typed)
         if self.site and "://" not in typed and host_of(url) == host_of(self.site.url):
             return origin_of(self.site.url) + path_of(url)

@@ -10,7 +10,7 @@ from wakeful.chats.tools import Done, Shown
 from wakeful.errors import Conflict, Invalid, WakefulError
 from wakeful.prose import clipped
 from wakeful.routines.routines import Routine, RoutineFields, create_routine, get_routine
-from wakeful.routines.triggers import Trigger
+from wakeful.routines.triggers import LONGEST_SENTENCE, Trigger
 from wakeful.store import tables
 from wakeful.store.transactions import Reader, Transaction
 from wakeful.tools.finding import find_watch
@@ -34,7 +34,10 @@ async def add_watch(
     use: Use,
     url: str,
     what: Annotated[str, Field(description="The owner's words: Rival's prices")] = "",
-    when: Annotated[str, Field(description="When to tell: a price goes up. Default: each change")] = "",
+    when: Annotated[
+        str,
+        Field(max_length=LONGEST_SENTENCE, description="When to tell: a price goes up. Default: each change"),
+    ] = "",
 ) -> Done:
     """Watch a web page or feed, and tell the owner when it changes. This also makes the routine."""
     candidate = await _best_candidate(use, url, what or when)
