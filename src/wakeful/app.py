@@ -68,6 +68,7 @@ async def running(
         vault = Vault(settings.data)
 
         models = Models(settings, vault)
+        parts.push_async_callback(models.close)
         # Before the stored ones are loaded: only a fault in the environment stops the start.
         for name in models.in_environment.values():
             await models.connect(name)

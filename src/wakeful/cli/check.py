@@ -13,6 +13,7 @@ import typer
 
 from wakeful.checks.registry import CHECKS, known_checks
 from wakeful.checks.site import MAX_PAGES, Site
+from wakeful.cli.terminal import printable
 from wakeful.errors import WakefulError
 
 
@@ -37,7 +38,7 @@ def check(
 
     from wakeful.checks.findings import OUTAGE
     from wakeful.checks.inspect import inspect
-    from wakeful.cli.findings import as_json, as_text, printable
+    from wakeful.cli.findings import as_json, as_text
     from wakeful.fetch.urls import host_of, site_url
     from wakeful.settings import Settings
 

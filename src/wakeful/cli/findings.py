@@ -6,6 +6,7 @@ import typer
 
 from wakeful.checks.findings import SEVERITIES, Finding
 from wakeful.checks.snapshots import Difference
+from wakeful.cli.terminal import printable
 from wakeful.prose import counted, listed
 
 _COLOURS = {"error": "red", "warning": "yellow", "advice": "blue", "unverified": "magenta"}
@@ -27,11 +28,6 @@ def as_text(difference: Difference) -> str:
     if difference.unverified:
         blocks.append(_unverified(difference.unverified))
     return "\n\n".join([*blocks, _summary(difference)])
-
-
-def printable(text: str) -> str:
-    """A site's words, with nothing in them that a terminal would obey."""
-    return "".join(char if char.isprintable() else "\ufffd" for char in " ".join(text.split()))
 
 
 def _block(finding: Finding) -> str:

@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from wakeful.cli.chat import chat
 from wakeful.cli.check import check
+from wakeful.cli.doctor import doctor
 from wakeful.cli.emit import emit
 from wakeful.cli.judge import judge
 from wakeful.cli.login import login
@@ -17,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, check, emit, login):
+for command in (serve, chat, check, emit, login, doctor):
     app.command()(command)
 app.add_typer(judge, name="judge")
 

@@ -22,9 +22,10 @@ async def by_decision(
 ) -> list[float | None]:
     """The API keeps the text apart from the questions, so it needs no fence."""
     asked = {f"q{number}": _yes_or_no(question) for number, question in enumerate(questions, 1)}
-    response = await cast(DecisionModel[Any], model.wrapped).decide(
-        DecisionRequest(state=text, questions={**asked}), cast(DecisionModelSettings, settings)
-    )
+    async with model:
+        response = await cast(DecisionModel[Any], model.wrapped).decide(
+            DecisionRequest(state=text, questions={**asked}), cast(DecisionModelSettings, settings)
+        )
     priced = ModelResponse(
         [], usage=response.usage, model_name=response.model_name, provider_name=model.system
     )

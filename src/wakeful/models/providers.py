@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
@@ -20,6 +21,10 @@ os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] = "1"
 _ENVIRONMENT = Connection()
 # Given no key, a provider's client would take the environment's, and send it to the app's base URL.
 _NO_KEY = "no-key"
+_HEADER_VARIABLES = {
+    "anthropic": "ANTHROPIC_CUSTOM_HEADERS",
+    **dict.fromkeys(["openai", "openai-chat", "ollama"], "OPENAI_CUSTOM_HEADERS"),
+}
 
 
 def open_model(name: str, connection: Connection = _ENVIRONMENT) -> PricedModel:
@@ -38,8 +43,12 @@ def open_model(name: str, connection: Connection = _ENVIRONMENT) -> PricedModel:
 
 
 def _provider(connection: Connection, name: str) -> Provider[Any]:
-    build: Any = infer_provider_class(name)
-    return cast(Provider[Any], build(api_key=connection.key or _NO_KEY, base_url=connection.base_url))
+    # These clients add the variable's headers to each request, and a gateway's key is often among them.
+    variable = _HEADER_VARIABLES.get(name)
+    if connection.base_url and variable and os.environ.get(variable):
+        raise ValueError(f"{variable} would be sent to its base URL. Unset that, or remove the base URL.")
+    build: Callable[..., Provider[Any]] = infer_provider_class(name)
+    return build(api_key=connection.key or _NO_KEY, base_url=connection.base_url)
 
 
 def _cause(error: Exception, connection: Connection) -> str:

@@ -78,7 +78,7 @@ async def _call_a_tool(model: PricedModel, seconds: float) -> Trial:
 
 
 async def _streamed(model: PricedModel, seconds: float) -> ModelResponse:
-    """As a chat asks. The model is entered, since the last to leave it closed its client."""
+    """As a chat asks."""
     async with (
         model,
         model_request_stream(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from wakeful.errors import Invalid, WakefulError
@@ -32,6 +32,7 @@ class Models:
         self._settings = settings
         self._vault = vault
         self._open: dict[tuple[str, Connection], PricedModel] = {}
+        self._clients = AsyncExitStack()
         self._judge: Judge | None = None
         self._changing = asyncio.Lock()
 
@@ -71,7 +72,16 @@ class Models:
     async def connect(self, name: str) -> "PricedModel":
         """As `open`, also for a model that can only judge. Contacts no one."""
         key = (name, self._connection(name))
-        return self._open.get(key) or self._open.setdefault(key, await asyncio.to_thread(_open, *key))
+        if (model := self._open.get(key)) is None:
+            model = self._open.setdefault(key, await asyncio.to_thread(_open, *key))
+            # Otherwise each turn would close the client, and the next spend 20 ms and a handshake on another.
+            await self._clients.enter_async_context(model)
+        return model
+
+    async def close(self) -> None:
+        """A model that is still at work keeps its client until it has finished."""
+        self._open.clear()
+        await self._clients.pop_all().aclose()
 
     async def try_out(self, name: str, *, as_judge: bool = False) -> Trial:
         try:
@@ -98,7 +108,7 @@ class Models:
                 result, self.stored = await db.write(
                     lambda tx: (change(tx, *args, **kwargs), load_models(tx))
                 )
-                self._open.clear()
+                await self.close()
                 return result
 
         # A request that is dropped halfway must not leave the database ahead of what is held here.
