@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from wakeful.chats.outcomes import Question
-from wakeful.chats.turns import Turn
+from wakeful.chats.turns import Turn, is_a_run
 from wakeful.projects.secrets import digest
 from wakeful.shapes import Instant, Shape
 from wakeful.store.paging import Page, Paging, page_of
@@ -39,8 +39,7 @@ def raise_need(
     tx: Transaction, turn: Turn, kind: NeedKind, key: str, title: str, detail: dict[str, Any]
 ) -> str:
     """Open an item, or update the open one with the same key."""
-    turn_id = turn.id if turn.kind == "run" or kind == "approval" else None
-    return _raise(tx, turn.project_id, turn.agent_id, kind, key, title=title, detail=detail, turn_id=turn_id)
+    return _raise(tx, turn.project_id, turn.agent_id, kind, key, title=title, detail=detail, turn_id=turn.id)
 
 
 def _raise(tx: Transaction, project_id: str, agent_id: str, kind: NeedKind, key: str, **values: Any) -> str:
@@ -98,4 +97,4 @@ def _close(tx: Transaction, *which: sa.ColumnElement[bool]) -> None:
 
 
 def _need(row: Row) -> Need:
-    return Need.of(row, run_id=row.turn_id)
+    return Need.of(row, run_id=row.turn_id if is_a_run(row.turn_id) else None)

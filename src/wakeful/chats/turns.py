@@ -82,6 +82,10 @@ def lock_turn(tx: Transaction, turn_id: str) -> Turn:
     return Turn.of(tx.get_locked(turns, turn_id))
 
 
+def is_a_run(turn_id: str | None) -> bool:
+    return turn_id is not None and turn_id.startswith("run_")
+
+
 def new_fence() -> str:
     return secrets.token_hex(6)
 
