@@ -78,9 +78,10 @@ class Shape(BaseModel):
         merged = self.to_json()
         for key, value in patch.items():
             name = to_camel(key) if key in type(self).model_fields else key
-            merged[name] = (
-                {**merged[name], **value} if name in self.merged_fields and isinstance(value, dict) else value
-            )
+            if name in self.merged_fields and isinstance(value, dict):
+                # Null gives a setting of the group its default back.
+                value = {part: one for part, one in (merged[name] | value).items() if one is not None}
+            merged[name] = value
         return self.parse(merged)
 
 
