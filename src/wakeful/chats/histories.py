@@ -88,8 +88,12 @@ def _with_short_answers(message: ModelMessage, fence: str) -> ModelMessage:
     if isinstance(message, ModelResponse):
         return message
     parts = [
-        replace(part, content=clipped_inside(part.content, fence, _SHRUNK_CHARACTERS))
-        if type(part) is ToolReturnPart and isinstance(part.content, str)
+        ToolReturnPart(
+            part.tool_name, clipped_inside(part.content, fence, _SHRUNK_CHARACTERS), part.tool_call_id
+        )
+        if isinstance(part, ToolReturnPart)
+        and isinstance(part.content, str)
+        and len(part.content) > _SHRUNK_CHARACTERS + 100
         else part
         for part in message.parts
     ]
