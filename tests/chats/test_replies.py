@@ -208,3 +208,14 @@ def test_a_reply_that_a_crash_cut_short_goes_on_from_what_it_had_done(tmp_path, 
         assert model.requests[2].tool_answers == model.requests[1].tool_answers
         assert site.paths.count("/about") == 1
     never.release.set()
+
+
+@on_sqlite
+def test_a_call_that_a_small_model_writes_out_as_text_is_made(app, project, model):
+    written = '<tools>\n{"name": "fetch_page", "arguments": {"url": "/about"}}\n</tools>'
+    model.will(says(written), says(f"One would write {written}"), says('{"name": "Ana"}'))
+
+    assert [message["kind"] for message in project.say("Look.")] == ["tool", "reply"]
+    assert texts(project.say("As JSON?")) == [("reply", '{"name": "Ana"}')]
+    model.will(says(json.dumps({"name": "decision", "arguments": {"report": "Hm.", **QUESTION}})))
+    assert project.routine(instructions="Look.").run()["outcome"] == "decision"

@@ -35,7 +35,7 @@ from wakeful.chats.thoughts import Accounting, Thought, pass_text_on, toolset_fo
 from wakeful.chats.transcripts import Transcript, load_transcript
 from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
-from wakeful.fetch.network import is_cut_off_from, is_on_loopback
+from wakeful.fetch.network import is_cut_off_from
 from wakeful.models.providers import failure_in_words
 from wakeful.projects.models import Models
 from wakeful.store.database import Database
@@ -145,8 +145,7 @@ class Mind:
         history: list[ModelMessage],
         answers: dict[str, bool],
     ) -> AgentRunResult[object]:
-        is_local = thought.brief.model.startswith("ollama:") or is_on_loopback(thought.model.base_url or "")
-        seconds = self._seconds or (LOCAL_SECONDS if is_local else HOSTED_SECONDS)
+        seconds = self._seconds or (LOCAL_SECONDS if thought.model.is_local else HOSTED_SECONDS)
         return await agent.run(
             model=thought.brief.model,
             message_history=history,

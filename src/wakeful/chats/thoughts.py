@@ -17,7 +17,6 @@ from pydantic_ai import (
     TextPartDelta,
 )
 from pydantic_ai.capabilities import AbstractCapability
-from pydantic_ai.models import Model
 
 from wakeful.chats.briefs import Brief
 from wakeful.chats.calling import call_tool
@@ -29,6 +28,8 @@ from wakeful.chats.streams import Streams
 from wakeful.chats.tools import Call, MustAsk, Tool
 from wakeful.chats.transcripts import drop_transcript
 from wakeful.chats.turns import Turn
+from wakeful.chats.written_calls import make_real
+from wakeful.models.priced import PricedModel
 from wakeful.projects.secrets import digest
 from wakeful.store.database import Database
 from wakeful.store.transactions import Transaction
@@ -43,7 +44,7 @@ class Thought:
     streams: Streams
     turn: Turn
     brief: Brief
-    model: Model
+    model: PricedModel
     has_outside_text: bool
     """Once true it stays so, also when a history is shrunk."""
 
@@ -109,16 +110,24 @@ class Accounting(AbstractCapability[Thought]):
         handler: Callable[[Any], Awaitable[ModelResponse]],
     ) -> ModelResponse:
         thought, key = ctx.deps, _key(ctx, "model")
+
+        async def answer() -> ModelResponse:
+            response = await handler(request_context)
+            make_real(
+                response, request_context.model_request_parameters.tool_defs, f"call_{digest(key)[:16]}"
+            )
+            return response
+
         if thought.turn.kind != "run":
             # It has no workflow, so after a crash its calls are new ones.
             key += f"/{thought.turn.model_calls}"
         elif ctx.usage.requests < thought.turn.model_calls:
             # The workflow is passing a call that was made and recorded before a crash.
-            return await handler(request_context)
+            return await answer()
         thought.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))
         async with thought.purse.paying(thought.turn, thought.brief.routine_budget) as account:
             started_at = thought.db.clock()
-            response = await handler(request_context)
+            response = await answer()
             calls = [f"{call.tool_name}({call.args_as_json_str()})" for call in response.tool_calls]
             step = Step(
                 kind="model",
