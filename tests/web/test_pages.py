@@ -3,11 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.api import on
-from tests.model import calls, reports, says
-from tests.routines.test_endings import DECISION
 from tests.routines.test_hearings import NUTS, asks
-
-HOSTILE = "<img src=x onerror=alert(1)>**{{7*7}}**" + "w" * 150
+from tests.web.hostile import HOSTILE, assert_is_text_and_fits_a_phone
 
 
 def test_a_new_user_names_a_site_and_sees_its_findings_and_quiet_runs_arrive(app, page, site):
@@ -19,12 +16,12 @@ def test_a_new_user_names_a_site_and_sees_its_findings_and_quiet_runs_arrive(app
     page.get_by_role("button", name="Check the site").click()
     expect(page.get_by_role("article")).to_contain_text("The page /about is missing.")
 
-    page.get_by_label("Message").fill("Half a thought")
+    page.get_by_role("textbox", name="Message").fill("Half a thought")
     [project] = app.all("/projects")
     for line in "1 quiet run", "2 quiet runs":
         app.post(f"/projects/{project['id']}/events", on="site.published")
         expect(page.locator(".quiet")).to_contain_text(line)
-    expect(page.get_by_label("Message")).to_have_value("Half a thought")
+    expect(page.get_by_role("textbox", name="Message")).to_have_value("Half a thought")
 
     page.get_by_role("link", name="Receipt").click()
     expect(page.get_by_text("By hand")).to_be_visible()
@@ -77,21 +74,6 @@ def test_times_are_in_the_viewers_zone(project, page):
     )
 
 
-def test_a_decision_and_an_approval_are_answered_in_the_chat(model, project, page):
-    model.will(
-        calls("decision", **DECISION), says("Merging."), calls("save_state", note="Hm."), reports("Saved.")
-    )
-    page.goto(project.agent)
-    project.routine(instructions="Look.").run()
-    page.get_by_role("article").get_by_role("button", name="Merge").click()
-    expect(page.get_by_text("Merging.")).to_be_visible()
-
-    project.routine(instructions="Note.", permissions={"save_state": "ask"}).start()
-    page.get_by_role("article").get_by_role("button", name="Approve").click()
-    expect(page.get_by_text("Saved.")).to_be_visible()
-    expect(page.get_by_text("Needs you")).to_have_count(0)
-
-
 def test_hostile_text_stays_text_and_every_page_fits_a_phone(app, page):
     project = app.project(name=HOSTILE)
     app.patch(project.agent, name=HOSTILE)
@@ -100,14 +82,9 @@ def test_hostile_text_stays_text_and_every_page_fits_a_phone(app, page):
     runs = [*routine.ended(1), routine.hook().run(json={"text": HOSTILE})]
     app.post(f"{project.agent}/messages", text=HOSTILE)
 
-    page.set_viewport_size({"width": 390, "height": 800})
     paths = [project.path, f"{project.path}/events", project.agent, f"{project.agent}/routines", routine.path]
     for path in paths + [f"/runs/{run['id']}" for run in runs]:
-        page.goto(path)
-        expect(page.locator("main")).to_contain_text(HOSTILE)
-        assert page.locator("img[src=x]").count() == 0
-        overflowing = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
-        assert page.locator("html, .scroll, .bar").evaluate_all(overflowing) == 0, path
+        assert_is_text_and_fits_a_phone(page, path)
 
     expect(page.get_by_role("link", name="Add a site")).to_be_hidden()
     page.get_by_role("button", name="Projects and agents").click()

@@ -4,8 +4,9 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
-from wakeful.chats.agents import Agent, list_agents
+from wakeful.chats.agents import NEW_CHAT, Agent, list_agents
 from wakeful.chats.needs import Need, list_needs
 from wakeful.errors import Invalid
 from wakeful.projects.projects import Project, get_project, list_projects
@@ -23,10 +24,20 @@ class Frame:
     projects: list[Project]
     agents: list[Agent]
     needs: list[Need]
+    """Approvals first, since work waits for them."""
     next_runs: dict[str, Run]
     """By routine."""
     zone: str
     now: datetime
+
+    @cached_property
+    def agent_names(self) -> dict[str, str]:
+        return {agent.id: agent.name for agent in self.agents}
+
+    @cached_property
+    def unused_chat(self) -> Agent | None:
+        """New chat leads back to it, so that empty chats do not pile up."""
+        return next((one for one in self.agents if one.name == NEW_CHAT and not one.kept), None)
 
     @property
     def needs_by_agent(self) -> Counter[str]:
@@ -47,7 +58,7 @@ def load_frame(db: Reader, project_id: str, viewer_zone: str) -> Frame:
         project=project,
         projects=list_projects(db, ALL).items[::-1],
         agents=list_agents(db, project_id, ALL).items[::-1],
-        needs=list_needs(db, project_id, ALL).items,
+        needs=sorted(list_needs(db, project_id, ALL).items, key=lambda need: need.kind != "approval"),
         next_runs=next_runs(db, project_id),
         zone=zone,
         now=db.now,

@@ -56,6 +56,7 @@ _TEMPLATES.filters.update(
     interval=watch_words.interval,
     markdown=to_html,
     moment=_moment,
+    percent="{:.0%}".format,
     pretty=lambda value, length=1_000_000: payload_text(value, length),
     tables=watch_words.tables_of,
     tally=tally,

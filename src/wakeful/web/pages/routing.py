@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
+from wakeful.chats.agents import Agent
 from wakeful.store.paging import Paging
 from wakeful.store.transactions import Reader
 from wakeful.web.pages.frames import load_frame
@@ -60,3 +61,7 @@ def in_frame(db: Reader, visit: Visit, template: str, project_id: str, **context
         has_judge=bool(visit.services.asking.model),
         **{"agent": None, **context},
     )
+
+
+def of_agent(db: Reader, visit: Visit, template: str, agent: Agent, **context: object) -> Drawing:
+    return in_frame(db, visit, template, agent.project_id, agent=agent, **context)

@@ -4,10 +4,7 @@ from functools import partial
 
 from starlette.responses import RedirectResponse, Response
 
-from wakeful.chats.agents import Agent, get_agent, list_agents
-from wakeful.chats.messages import list_messages
-from wakeful.chats.needs import get_need
-from wakeful.chats.replies import is_answering
+from wakeful.chats.agents import get_agent, list_agents
 from wakeful.projects.projects import list_projects
 from wakeful.routines.hooks import list_deliveries, list_hooks
 from wakeful.routines.inventory import names_in, routine_names
@@ -17,20 +14,18 @@ from wakeful.routines.runs import get_receipt, list_project_runs, list_runs
 from wakeful.routines.traces import list_traced
 from wakeful.store.paging import Paging
 from wakeful.store.transactions import Reader
+from wakeful.tools.toolbox import list_tools
 from wakeful.triggers.catalog import KINDS, kind_named
 from wakeful.web.event_streams import event_stream
-from wakeful.web.pages import watch_screens
+from wakeful.web.pages import chat_screens, need_screens, settings_screens, watch_screens
 from wakeful.web.pages.frames import ALL
 from wakeful.web.pages.rendering import render
-from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, in_frame
+from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, in_frame, of_agent
 from wakeful.web.services import Db
 
 router = ScreenRouter()
-router.include_router(watch_screens.router)
-
-
-def _of_agent(db: Reader, visit: Visit, template: str, agent: Agent, **context: object) -> Drawing:
-    return in_frame(db, visit, template, agent.project_id, agent=agent, **context)
+for area in (chat_screens, need_screens, settings_screens, watch_screens):
+    router.include_router(area.router)
 
 
 @router.screen("/")
@@ -77,32 +72,14 @@ def new_agent(db: Reader, visit: Visit, id: str) -> Drawing:
     return in_frame(db, visit, "new_agent", id)
 
 
-@router.screen("/agents/{id}")
-def chat(db: Reader, visit: Visit, id: str) -> Drawing:
-    messages = list_messages(db, id, visit.paging)
-    return _of_agent(
-        db,
-        visit,
-        "chat",
-        get_agent(db, id),
-        messages=messages,
-        is_latest=visit.paging.cursor is None,
-        needs={
-            message.need_id: get_need(db, message.need_id) for message in messages.items if message.need_id
-        },
-        routines=list_routines(db, id, ALL).items[::-1],
-        is_answering=is_answering(db, id),
-    )
-
-
 @router.screen("/agents/{id}/routines")
 def routines(db: Reader, visit: Visit, id: str) -> Drawing:
-    return _of_agent(db, visit, "agent", get_agent(db, id), routines=list_routines(db, id, ALL).items[::-1])
+    return of_agent(db, visit, "agent", get_agent(db, id), routines=list_routines(db, id, ALL).items[::-1])
 
 
 @router.screen("/agents/{id}/routines/new")
 def new_routine(db: Reader, visit: Visit, id: str) -> Drawing:
-    return _of_agent(db, visit, "new_routine", get_agent(db, id))
+    return of_agent(db, visit, "new_routine", get_agent(db, id))
 
 
 @router.screen("/routines/{id}")
@@ -112,13 +89,14 @@ def routine(db: Reader, visit: Visit, id: str) -> Drawing:
         (hook, visit.services.addresses.hook(hook.id), list_deliveries(db, hook.id, Paging(limit=10)).items)
         for hook in list_hooks(db, id, ALL).items
     ]
-    return _of_agent(
+    return of_agent(
         db,
         visit,
         "routine",
         get_agent(db, found.agent_id),
         routine=found,
         hooks=hooks,
+        tools=list_tools(visit.services.kit, db, found.agent_id),
         watched=watch_screens.watched_by(db, found),
         runs=list_runs(db, id, visit.paging),
     )
@@ -127,7 +105,7 @@ def routine(db: Reader, visit: Visit, id: str) -> Drawing:
 @router.screen("/runs/{id}")
 def receipt(db: Reader, visit: Visit, id: str) -> Drawing:
     run, items = get_receipt(db, id), list_items(db, id, visit.paging)
-    return _of_agent(
+    return of_agent(
         db,
         visit,
         "receipt",
@@ -142,5 +120,5 @@ def receipt(db: Reader, visit: Visit, id: str) -> Drawing:
 @router.get("/projects/{project_id}/changes")
 async def changes(db: Db, project_id: str) -> Response:
     """Server-sent events that tell an open page to read itself again."""
-    signals = ("data: changed" async for _ in db.changes.follow(project_id, at_most_every=0.5))
+    signals = ("event: changed\ndata: null" async for _ in db.changes.follow(project_id, at_most_every=0.5))
     return event_stream(signals)

@@ -11,7 +11,14 @@ export const bodies = {
   watch: (fields) => ({ name: fields.get("name").trim() || null, everyMinutes: Number(fields.get("everyMinutes")) }),
   trigger: (fields) => ({ event: trigger(fields), batchSeconds: Number(fields.get("batchSeconds")) }),
   schedule: (fields) => ({ schedule: schedule(fields), catchUp: fields.has("catchUp") }),
+  answers,
 };
+
+function answers(fields) {
+  const given = [...fields].filter(([, words]) => words.trim());
+  if (!given.length) throw new Error("Choose at least one answer.");
+  return { answers: Object.fromEntries(given) };
+}
 
 function trigger(fields) {
   const text = fields.get("text").trim() || null;

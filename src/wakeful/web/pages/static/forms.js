@@ -43,13 +43,15 @@ export async function attempt(form, work) {
 }
 
 async function submit(form) {
-  const { confirm: question, then, says } = form.dataset;
+  const { confirm: question, then, says, forget } = form.dataset;
   if (question && !confirm(question)) return;
   const answer = await send(form);
   if (then) return location.assign(then.replace("{id}", answer?.id));
   if (answer?.secret) showSecret(answer);
   if ("reset" in form.dataset) form.reset();
+  if (forget) form.elements[forget].value = "";
   if (says) say(form, says, "status");
+  form.closest("#more")?.hidePopover();
   const editor = form.closest("details.edit");
   editor?.removeAttribute("open");
   editor?.querySelector("summary").focus();
@@ -66,15 +68,16 @@ function refuse(form, { message, field }) {
   if (!label.closest("details:not([open])")) label.after(result);
 }
 
-function send(form) {
+async function send(form) {
   const fields = new FormData(form);
   const { send: request, body, shape } = form.dataset;
-  return call(request, body ? JSON.parse(body) : (bodies[shape]?.(fields) ?? Object.fromEntries(fields)));
+  return call(request, body ? JSON.parse(body) : ((await bodies[shape]?.(fields)) ?? Object.fromEntries(fields)));
 }
 
 export function say(form, text, role) {
   form.querySelector(".reading.refused")?.replaceChildren();
-  return form.appendChild(element("p", { className: "result", role }, text));
+  // The end of a long form may be out of sight, and its button never is.
+  return (form.querySelector(".submit") ?? form).appendChild(element("p", { className: "result", role }, text));
 }
 
 function showSecret({ url, secret }) {

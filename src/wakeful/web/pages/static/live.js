@@ -1,8 +1,14 @@
-// Keeps a page current: when its project changes, the page is read again and its [data-live] parts are swapped.
+// Keeps a page current: when its project changes, the page is read again and its [data-live] parts are patched.
+
+import { patchChildren } from "./patching.js";
 
 const served = new Map();
+const standIns = [];
 let reading = null;
 let isStale = false;
+
+// The stream's events reach the page's own scripts from here.
+export const stream = new EventTarget();
 
 export function followChanges() {
   const address = document.body.dataset.changes;
@@ -14,12 +20,16 @@ export function followChanges() {
     changes?.close();
     if (document.hidden) return;
     changes = new EventSource(address);
-    changes.onmessage = refresh;
+    changes.addEventListener("changed", refresh);
+    for (const type of ["open", "text", "reset"]) {
+      changes.addEventListener(type, ({ data }) => stream.dispatchEvent(new MessageEvent(type, { data })));
+    }
     // The browser tries again after a lost connection, but not after a proxy's error page.
     changes.onerror = ({ target }) => target.readyState === EventSource.CLOSED && setTimeout(follow, 3000);
   };
   document.addEventListener("visibilitychange", follow);
-  follow();
+  // By then, every script of the page is listening.
+  document.addEventListener("DOMContentLoaded", follow);
 }
 
 export function refresh() {
@@ -28,31 +38,35 @@ export function refresh() {
   return reading;
 }
 
+// The node goes in the same frame in which what it stood for arrives.
+export function refreshInPlaceOf(node) {
+  standIns.push(node);
+  return refresh();
+}
+
 async function readWhileStale() {
   while (isStale) {
     isStale = false;
+    const standing = standIns.length;
     const response = await fetch(location.href).catch(() => null);
     if (response?.redirected) return location.assign(response.url);
     if (!response?.ok) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    for (const part of page.querySelectorAll("[data-live]")) swap(part);
+    // A reading older than a stand-in may or may not hold what that stands for.
+    if (standIns.length > standing) continue;
+    for (const node of standIns.splice(0)) node.remove();
+    document.title = page.title;
+    for (const part of page.querySelectorAll("[data-live]")) update(part);
+    document.dispatchEvent(new Event("refreshed"));
   }
 }
 
-function swap(fresh) {
+function update(fresh) {
   const shown = document.getElementById(fresh.id);
   if (!shown || served.get(fresh.id) === fresh.innerHTML) return;
   served.set(fresh.id, fresh.innerHTML);
-  for (const fold of fresh.querySelectorAll("details[id]")) {
-    fold.open = document.getElementById(fold.id)?.open ?? fold.open;
-  }
-  const controls = () => [...shown.querySelectorAll("a, button, summary")];
   const focused = document.activeElement;
-  const place = controls().indexOf(focused);
-  shown.replaceChildren(...fresh.childNodes);
-  if (place < 0) return;
-  // Focus stays only on a control that reads the same, so that a key never lands on another action.
-  const context = (control) => control.textContent + (control.form?.dataset.send ?? "");
-  const alike = controls().filter((control) => context(control) === context(focused));
-  (alike.includes(controls()[place]) ? controls()[place] : alike[0])?.focus({ preventScroll: true });
+  patchChildren(shown, fresh);
+  // A control that has moved has lost the focus.
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
