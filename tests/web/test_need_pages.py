@@ -74,7 +74,7 @@ def test_one_at_a_time_by_keyboard(project, routines, page):
     expect(page.get_by_text("You skipped 1 decision.")).to_be_visible()
     page.keyboard.press("r")
     expect(page.locator(".turn h3")).to_have_text("Question 0?")
-    page.keyboard.type("oWait 2 days\n")
+    page.keyboard.type("wWait 2 days\n")
 
     expect(page.get_by_text("Nothing needs you.")).to_be_visible()
     assert answers(project) == ["Wait 2 days", "No", *["Yes"] * 10]

@@ -39,6 +39,10 @@ class Frame:
         """New chat leads back to it, so that empty chats do not pile up."""
         return next((one for one in self.agents if one.name == NEW_CHAT and not one.kept), None)
 
+    def needs_of(self, agent: Agent) -> list[Need]:
+        """A connection is asked for once, though every agent may lack it."""
+        return [need for need in self.needs if need.agent_id == agent.id or need.kind == "connection"]
+
     @property
     def needs_by_agent(self) -> Counter[str]:
         return Counter(need.agent_id for need in self.needs)

@@ -43,6 +43,8 @@ onSubmit(composer, async () => {
 });
 
 document.addEventListener("click", ({ target }) => {
+  // The view holds on to its end, so what unfolds grows upwards, and could push its own heading out of sight.
+  requestAnimationFrame(() => target.closest("#messages summary")?.scrollIntoView({ block: "nearest" }));
   const suggestion = target.closest(".suggestion");
   if (suggestion) type(suggestion.textContent.trim());
   if (suggestion || target.closest(".composer button")) input.focus();

@@ -61,7 +61,7 @@ async function submit(form) {
 function refuse(form, { message, field }) {
   const input = field && form.elements.namedItem(field);
   const label = input?.labels?.[0];
-  const result = say(form, label ? message.replace(`${field}: `, "") : message, "alert");
+  const result = say(form, label || input?.ariaLabel ? message.replace(`${field}: `, "") : message, "alert");
   if (!label) return;
   input.ariaInvalid = "true";
   // A field may be folded away, and its fault must still be seen.
