@@ -213,7 +213,7 @@ def test_a_reply_that_a_crash_cut_short_goes_on_from_what_it_had_done(tmp_path, 
 @on_sqlite
 def test_a_call_that_a_small_model_writes_out_as_text_is_made(app, project, model):
     written = '<tools>\n{"name": "fetch_page", "arguments": {"url": "/about"}}\n</tools>'
-    model.will(says(written), says(f"One would write {written}"), says('{"name": "Ana"}'))
+    model.will(says(f"{written} It says Hello."), says("It says Us."), says('{"name": "Ana"}'))
 
     assert [message["kind"] for message in project.say("Look.")] == ["tool", "reply"]
     assert texts(project.say("As JSON?")) == [("reply", '{"name": "Ana"}')]

@@ -146,14 +146,16 @@ class Mind:
         answers: dict[str, bool],
     ) -> AgentRunResult[object]:
         seconds = self._seconds or (LOCAL_SECONDS if thought.model.is_local else HOSTED_SECONDS)
+        settings = ModelSettings(max_retries=0, timeout=seconds, cache=thought.turn.kind != "summary")
+        if thought.brief.model.startswith("ollama:"):
+            # Unless told, it samples at 1, where a small model garbles its tool calls.
+            settings["temperature"] = 0.2
         return await agent.run(
             model=thought.brief.model,
             message_history=history,
             deferred_tool_results=DeferredToolResults(approvals={**answers}) if answers else None,
             instructions=thought.brief.instructions,
-            model_settings=ModelSettings(
-                max_retries=0, timeout=seconds, cache=thought.turn.kind != "summary"
-            ),
+            model_settings=settings,
             deps=thought,
             event_stream_handler=pass_text_on if thought.turn.kind == "chat" else None,
             usage=histories.usage_of(history),

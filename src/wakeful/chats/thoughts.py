@@ -113,9 +113,10 @@ class Accounting(AbstractCapability[Thought]):
 
         async def answer() -> ModelResponse:
             response = await handler(request_context)
-            make_real(
-                response, request_context.model_request_parameters.tool_defs, f"call_{digest(key)[:16]}"
-            )
+            # A larger model that writes a call out is more likely quoting one.
+            if thought.model.is_local:
+                tools = request_context.model_request_parameters.tool_defs
+                make_real(response, tools, f"call_{digest(key)[:16]}")
             return response
 
         if thought.turn.kind != "run":

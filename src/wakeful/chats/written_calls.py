@@ -6,7 +6,8 @@ from collections.abc import Collection
 from pydantic import BaseModel, JsonValue, ValidationError
 from pydantic_ai import ModelResponse, TextPart, ToolCallPart
 
-_WRAPPED = re.compile(r"(?:<\w+>|```\w*)?\s*(\{.*\})\s*+(?:</\w+>|```)?", re.DOTALL)
+_ALONE = re.compile(r"(?:```\w*+\s*+)?(\{.*\})\s*+(?:```)?", re.DOTALL)
+_IN_TAGS = re.compile(r'<\w++>\s*+(\{\s*+"name".*?\})\s*+(?:</\w+>|\Z)', re.DOTALL)
 _LONGEST = 20_000
 
 
@@ -16,9 +17,11 @@ class _Written(BaseModel):
 
 
 def make_real(response: ModelResponse, tools: Collection[str], call_id: str) -> None:
-    """An answer that is nothing but a call of one of these tools becomes that call."""
+    """An answer that holds a call of one of these tools becomes that call. The rest is a made-up result."""
     text = (response.text or "").strip()
-    if response.tool_calls or len(text) > _LONGEST or not (wrapped := _WRAPPED.fullmatch(text)):
+    if response.tool_calls or len(text) > _LONGEST:
+        return
+    if not (wrapped := _ALONE.fullmatch(text) or _IN_TAGS.search(text)):
         return
     try:
         written = _Written.model_validate_json(wrapped[1])
