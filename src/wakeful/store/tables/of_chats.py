@@ -30,6 +30,8 @@ agents = sa.Table(
     required("hosts", Json),
     # One for the whole chat, so that a provider can cache its past.
     required("fence", Text),
+    # Once true it stays so, since a reply may repeat what a tool read.
+    required("has_read_outside_text", sa.Boolean, default=False),
     # What was said up to a message, in short.
     required("summary", Text, default=""),
     required("summary_through", sa.BigInteger, default=0),
@@ -129,7 +131,7 @@ messages = sa.Table(
     required("run_count", sa.Integer),
     mention("run_id", "turns.id"),
     mention("need_id", "needs.id"),
-    # The chat's own turn that wrote it.
+    # The chat's own turn that wrote it, or that is to answer it.
     optional("turn_id", Text),
     optional("card", Json),
     optional("key", Text, unique=True),

@@ -94,6 +94,7 @@ def upgrade() -> None:
         sa.Column("open_web", sa.Boolean(), nullable=False),
         sa.Column("hosts", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("fence", sa.Text(), nullable=False),
+        sa.Column("has_read_outside_text", sa.Boolean(), nullable=False),
         sa.Column("summary", sa.Text(), nullable=False),
         sa.Column("summary_through", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
