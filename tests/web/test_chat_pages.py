@@ -26,6 +26,7 @@ COUNT_IN_EVERY_FRAME = """words => {
 
 
 def say(page, text):
+    page.wait_for_load_state()
     page.get_by_role("textbox", name="Message").fill(text)
     page.keyboard.press("Enter")
 

@@ -24,6 +24,7 @@ def routines(model, project, page):
     page.goto(project.agent)
     expect(page.locator("#needs .need")).to_have_count(3)
     page.get_by_role("link", name="See all 12").click()
+    page.wait_for_url("**/needs-you")
     return made
 
 
@@ -54,6 +55,7 @@ def test_grouped_by_topic_with_one_submit_and_a_new_one_wipes_nothing(model, pro
 
 def test_triage_accepts_the_confident_ones_in_one_tap(project, routines, page):
     page.get_by_role("link", name="Triage").click()
+    page.wait_for_url("**/needs-you?way=triage*")
     for number in range(0, 12, 2):
         decision(page, number).get_by_label("No", exact=True).check()
     page.get_by_role("button", name="Accept all 6").click()
@@ -67,7 +69,7 @@ def test_triage_accepts_the_confident_ones_in_one_tap(project, routines, page):
 
 def test_one_at_a_time_by_keyboard(project, routines, page):
     page.get_by_role("link", name="One at a time").click()
-    page.wait_for_load_state()
+    page.wait_for_url("**/needs-you?way=one*")
     for number, key in enumerate(["s", "1", "2", *["Enter"] * 9]):
         expect(page.locator(".turn")).to_contain_text(f"Report {number}.")
         page.keyboard.press(key)

@@ -13,6 +13,7 @@ KEY = "sk-a-key-typed-in-the-app"
 
 
 def fill(page, button, fields):
+    page.wait_for_load_state()
     form = page.locator("form", has=page.get_by_role("button", name=button, exact=True))
     for label, text in fields.items():
         form.get_by_label(label).fill(text)
@@ -24,6 +25,7 @@ def test_a_model_and_a_recipient_are_added_in_the_app_and_work_at_once(app, proj
     with scripted_model() as model, mail_server() as mailbox:
         page.goto(project.agent)
         page.get_by_role("link", name="Connect a model").click()
+        page.wait_for_url("**/settings#models")
         fill(page, "Add the model", {"Model As": "gpt"})
         expect(page.get_by_role("alert")).to_contain_text("PROVIDER:MODEL")
         address = model.environment["OPENAI_BASE_URL"]
@@ -35,9 +37,8 @@ def test_a_model_and_a_recipient_are_added_in_the_app_and_work_at_once(app, proj
             "(inputs, key) => inputs.every(input => input.value !== key)", KEY
         )
 
-        page.get_by_role("link", name="Helper").click()
-        page.get_by_role("textbox", name="Message").fill("Hello")
-        page.get_by_role("button", name="Send").click()
+        page.goto(project.agent)
+        fill(page, "Send", {"Message": "Hello"})
         expect(page.locator(".reply")).to_have_text("Hello there.")
 
         page.goto(f"{project.path}/settings")

@@ -1,4 +1,5 @@
 // A form with data-send="METHOD /path" makes its change through the API.
+// With method="dialog" it does nothing until this has loaded, so what is typed cannot end up in an address.
 
 import { call } from "./api.js";
 import { bodies } from "./bodies.js";
