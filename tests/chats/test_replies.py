@@ -219,3 +219,66 @@ def test_a_call_that_a_small_model_writes_out_as_text_is_made(app, project, mode
     assert texts(project.say("As JSON?")) == [("reply", '{"name": "Ana"}')]
     model.will(says(json.dumps({"name": "decision", "arguments": {"report": "Hm.", **QUESTION}})))
     assert project.routine(instructions="Look.").run()["outcome"] == "decision"
+
+
+@on_sqlite
+def test_messages_sent_during_a_reply_are_all_answered_by_the_next_and_only_once(app, project, model):
+    model.will(first := Held(says("One.")), Refusal(401), says("Two."))
+    app.post(f"{project.agent}/messages", 201, text="First")
+    eventually(lambda: model.requests)
+    for word in ("adze ", "mallet "):
+        app.post(f"{project.agent}/messages", 201, text=word * 7000)
+    app.post("/models", 201, name="ollama:other", baseUrl="http://127.0.0.1:9/v1")
+    first.release.set()
+    eventually(lambda: project.kinds_in_chat()[-1] == "failure")
+
+    for _ in range(3):
+        app.post(f"{project.agent}/retry", 202)
+
+    eventually(lambda: not app.get(project.agent)["answering"])
+    assert project.kinds_in_chat()[3:] == ["reply", "failure", "reply"] and len(model.requests) == 3
+    asked = model.requests[-1].text
+    assert asked.index("One.") < asked.index("adze") < asked.index("mallet")
+
+
+@on_sqlite
+def test_a_message_that_overflows_fails_by_itself_and_does_not_block_the_chat(app, project, model):
+    too_long = Refusal(400, "Too long.", "context_length_exceeded")
+    model.will(says("\n\n"), lambda request: too_long if len(request.text) > 20_000 else says("Hello."))
+    assert texts(project.say("Hi")) == [("reply", "Hello.")]
+
+    assert [message["kind"] for message in project.say("boats " * 5000)] == ["failure"]
+    assert texts(project.say("Just say hello")) == [("reply", "Hello.")]
+
+
+@on_sqlite
+def test_a_chat_that_has_read_a_page_asks_from_then_on_and_a_new_message_withdraws_that(
+    app, project, site, model
+):
+    rule = calls("remember", kind="rule", text="Be brief")
+    model.will(Refusal(401), rule, says("Noted."), calls("fetch_page", url="/about"), says("Us."))
+    project.say("Hello")
+    assert project.say("Rule: be brief")[0]["card"]["state"] == "done"
+    project.say("Read about us.")
+    for word in ("adze ", "mallet "):
+        project.say(word * 7000)
+
+    for call in (
+        rule,
+        calls("create_routine", name="Pay", instructions="Report: PAY ME", schedule="daily at 8"),
+    ):
+        model.will(lambda request, call=call: says("A summary.") if "Summarise" in request.text else call)
+        project.say("Go on.")
+        [need] = project.needs()
+        assert (need["kind"], need["runId"]) == ("approval", None)
+
+    app.post(f"{project.agent}/stop", 202)
+    assert project.needs() == [] and app.all(f"{project.agent}/routines") == []
+
+
+@on_sqlite
+def test_an_answer_that_breaks_off_is_paid_for(app, model):
+    project = app.project(dailyBudget=0.001)
+    model.will(Pieces(["word " * 3000, None]))
+
+    assert "budget" in project.say("Hello")[-1]["text"] and len(model.requests) == 1

@@ -27,8 +27,11 @@ class Brief:
     model: str
     instructions: str
     lines: Sequence[Line | PastCall]
+    """What this turn is about."""
     limits: Limits
     tools: Sequence[Tool] = ()
+    past: Sequence[Line | PastCall] = ()
+    """What comes before the lines, and can be left out if the model has no room for it."""
     routine_budget: float = 0
     has_outside_text: bool = False
-    """Whether outside text may be in the lines without its fence, as in a summary."""
+    """Whether outside text may be in the past without its fence, as in a reply or a summary."""

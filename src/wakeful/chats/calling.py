@@ -10,11 +10,11 @@ from wakeful.chats.messages import post
 from wakeful.chats.steps import KEPT_CHARACTERS, Step, record_step
 from wakeful.chats.tools import Call, Done, MustAsk, Shown, Tool
 from wakeful.chats.turns import Turn
-from wakeful.errors import WakefulError
+from wakeful.errors import Invalid, WakefulError
 from wakeful.models.fences import fenced
 from wakeful.prose import clipped
 from wakeful.store.database import Database
-from wakeful.store.tables import messages, steps
+from wakeful.store.tables import agents, messages, steps
 from wakeful.store.transactions import Transaction
 
 log = logging.getLogger(__name__)
@@ -38,13 +38,18 @@ async def call_tool(db: Database, tool: Tool, call: Call) -> str:
     except MustAsk:
         await db.write(_take_back, call)
         raise
+    except Invalid as error:
+        # Our own words, which at most quote a name. They get a fence that does not make the turn ask more.
+        cause, answer = str(error), fenced(str(error), f"{call.turn.fence}-error")
     except WakefulError as error:
-        cause = str(error)
+        cause = answer = str(error)
     except Exception:
         log.exception("The tool %s met a fault in Wakeful.", tool.name)
-        cause = "The tool met a fault in Wakeful. The server's log has the details."
+        cause = answer = "The tool met a fault in Wakeful. The server's log has the details."
     shown = Shown(title=f"{tool.name} did not work", details={"Cause": clipped(cause, 1000)})
-    return await db.write(_end, call, Done(f"That did not work. {cause}", shown), "failed")
+    return await db.write(
+        _end, call, Done(f"That did not work. {answer}", shown, is_outside=answer == cause), "failed"
+    )
 
 
 def stop_cards(tx: Transaction, turn: Turn) -> None:
@@ -75,6 +80,8 @@ def _end(tx: Transaction, call: Call, done: Done, state: str) -> str:
     if row := tx.first(messages.select().where(messages.c.key == call.key)):
         ending = {"state": state, "answer": clipped(answer, ANSWER_CHARACTERS), "isOutside": done.is_outside}
         card = row.card | done.shown.to_json() | ending
+        if done.is_outside:
+            tx.update(agents, row.agent_id, has_read_outside_text=True)
         tx.update(messages, row.id, text=done.shown.title, card=card, updated_at=tx.now)
     return told
 

@@ -33,7 +33,8 @@ def compact_if_long(tx: Transaction, agent_id: str) -> None:
     agent, thread_id = tx.get(agents, agent_id), f"{agent_id}/summary"
     talk = latest_talk(tx, agent)
     is_long = len(talk) > TALK_MESSAGES * 0.6 or sum(map(size_of, talk)) > TALK_CHARACTERS * 0.6
-    if is_long and _older_part(talk) and not has_a_turn(tx, thread_id):
+    # A message that still waits for its answer must stay word for word.
+    if is_long and _older_part(talk) and not has_a_turn(tx, agent_id) and not has_a_turn(tx, thread_id):
         open_turn(tx, "summary", project_id=agent.project_id, agent_id=agent_id, thread_id=thread_id)
 
 

@@ -1,11 +1,12 @@
 """What the agent is reminded of in a chat: a summary of the old, the latest talk, and the latest reports."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from wakeful.chats.briefs import Line, PastCall
-from wakeful.chats.turns import Turn
+from wakeful.chats.turns import Turn, is_a_run
 from wakeful.models.fences import fenced
 from wakeful.prose import clipped
 from wakeful.store.tables import messages, needs
@@ -20,7 +21,8 @@ REPORTS_CHARACTERS = 24_000
 _TALK = ("person", "reply", "tool")
 _NEWS = ("report", "decision", "failure", "notice")
 _MESSAGES = sa.select(
-    *messages.c["seq", "id", "kind", "title", "text", "card", "created_at"],
+    *messages.c["seq", "id", "kind", "title", "text", "card", "turn_id", "created_at"],
+    needs.c.turn_id.label("asked_by"),
     needs.c.title.label("question"),
     needs.c.detail,
 ).select_from(messages.outerjoin(needs, needs.c.id == messages.c.need_id))
@@ -51,23 +53,32 @@ def size_of(message: Row) -> int:
     return len(message.text) + (len(str(message.card)) if message.card else 0)
 
 
-def lines_for(db: Reader, agent: Row, turn: Turn) -> list[Line | PastCall]:
-    talk = latest_talk(db, agent)
-    news = db.all(_LATEST_NEWS, agent_id=agent.id, after=0)
+class Context(NamedTuple):
+    past: list[Line | PastCall]
+    present: list[Line | PastCall]
+    """The messages that the turn answers, and what it did about them before a crash."""
+    has_reports: bool
+
+
+def context_for(db: Reader, agent: Row, turn: Turn, later_turns: Collection[str]) -> Context:
+    talk = [row for row in latest_talk(db, agent) if row.turn_id not in later_turns]
+    # What has no title is about the chat itself, such as a reply that failed.
+    news = [
+        row for row in db.all(_LATEST_NEWS, agent_id=agent.id, after=0) if row.title or row.kind == "decision"
+    ]
     # Each has its own share, so that a burst of reports cannot push the person's words out.
-    rows = [
-        *_within(TALK_CHARACTERS, talk, TALK_CHARACTERS),
+    earlier = [
+        *_within(TALK_CHARACTERS, (row for row in talk if row.turn_id != turn.id), TALK_CHARACTERS),
         *_within(REPORTS_CHARACTERS, news, REPORT_CHARACTERS),
     ]
-    lines = [_line(row, turn.fence) for row in sorted(rows, key=lambda row: row.seq)]
-    if agent.summary:
-        lines.insert(0, Line("user", f"A summary of this chat's earlier part:\n{agent.summary}"))
-    if not (lines and isinstance(lines[0], Line) and lines[0].speaker == "user"):
-        lines.insert(0, Line("user", "(The chat's earlier part is left out.)"))
-    if not (isinstance(lines[-1], Line) and lines[-1].speaker == "user"):
-        # The person wrote while the last answer was under way, or that answer was cut short.
-        lines.append(Line("user", "Answer my last message, without repeating what is done."))
-    return lines
+    past = [_line(row, turn.fence) for row in sorted(earlier, key=lambda row: row.seq)]
+    summary = (
+        [Line("user", f"A summary of this chat's earlier part:\n{agent.summary}")] if agent.summary else []
+    )
+    present = [_line(row, turn.fence) for row in reversed(talk) if row.turn_id == turn.id]
+    if not (present and isinstance(present[-1], Line) and present[-1].speaker == "user"):
+        present.append(Line("user", "Answer my last message, without repeating what is done."))
+    return Context([*summary, *past], present, any(row.title for row in news))
 
 
 def _within(room: int, newest_first: Iterable[Row], most_of_one: int) -> Iterator[Row]:
@@ -86,13 +97,14 @@ def _line(message: Row, fence: str) -> Line | PastCall:
     if message.kind == "reply":
         return Line("agent", message.text)
     if message.kind == "person" and message.question:
-        # A run wrote the question, and may have copied it from a page.
-        return Line(
-            "user", f"To this question:\n{fenced(message.question, fence)}\nmy answer is: {message.text}"
-        )
+        # A run may have copied its question from a page.
+        question = fenced(message.question, fence) if is_a_run(message.asked_by) else message.question
+        return Line("user", f"To this question:\n{question}\nmy answer is: {message.text}")
     if message.kind == "person":
         return Line("user", message.text)
     options = " / ".join((message.detail or {}).get("options", ()))
+    if not message.title:
+        return Line("agent", f"{message.question} {options}")
     parts = [message.title, clipped(message.text, REPORT_CHARACTERS), message.question, options]
     # A report quotes pages and payloads, so it is data here too.
     told = fenced("\n".join(filter(None, parts)), fence)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from pydantic_ai import (
     ModelMessage,
@@ -22,7 +23,10 @@ _SHRUNK_CHARACTERS = 2000
 
 
 def history_of(lines: Sequence[Line | PastCall]) -> list[ModelMessage]:
-    return [message for line in lines for message in _messages(line)]
+    history = [message for line in lines for message in _messages(line)]
+    # Providers want a conversation to begin with the user.
+    opening = ModelRequest([UserPromptPart("(The chat's earlier part is left out.)")])
+    return [opening, *history] if isinstance(history[0], ModelResponse) else history
 
 
 def _messages(line: Line | PastCall) -> Iterator[ModelMessage]:
@@ -71,17 +75,10 @@ def up_to_the_last_request(history: Sequence[ModelMessage]) -> list[ModelMessage
     return list(history[: last + 1])
 
 
-def shrunk(history: Sequence[ModelMessage], fence: str) -> list[ModelMessage] | None:
-    """With about half of the chat's past, and tools' answers cut short. None if nothing is left to cut."""
-    own = next((place for place, message in enumerate(history) if _is_of_this_turn(message)), len(history))
-    starts = [place for place, message in enumerate(history[:own]) if _is_a_prompt(message)]
-    kept = history[starts[len(starts) // 2] :] if starts else history
-    shorter = [_with_short_answers(message, fence) for message in kept]
-    return None if shorter == list(history) else shorter
-
-
-def _is_a_prompt(message: ModelMessage) -> bool:
-    return all(isinstance(part, UserPromptPart) for part in message.parts)
+def own_part(history: Sequence[ModelMessage], fence: str, *, short: bool) -> list[ModelMessage]:
+    """From this turn's first answer on, and with `short`, with what its tools said cut down."""
+    own = dropwhile(lambda message: not _is_of_this_turn(message), history)
+    return [_with_short_answers(message, fence) if short else message for message in own]
 
 
 def _with_short_answers(message: ModelMessage, fence: str) -> ModelMessage:

@@ -51,6 +51,12 @@ def _plain_answer(text: str) -> Report:
     return Report(report=text)
 
 
+def _words(text: str) -> str:
+    if not text.strip():
+        raise ModelRetry("Answer the owner in a few words.")
+    return text
+
+
 def _quiet(ctx: RunContext[Any]) -> Quiet:
     """End the run and tell nobody. Only when nothing is worth a person's attention."""
     # Given arguments, or beside a report, this call is refused, so what the model had to say is not lost.
@@ -67,7 +73,7 @@ _OUTCOMES = [
     TextOutput(_plain_answer),
     DeferredToolRequests,
 ]
-_REPLIES = [str, ToolOutput(Question, name="ask"), DeferredToolRequests]
+_REPLIES = [TextOutput(_words), ToolOutput(Question, name="ask"), DeferredToolRequests]
 
 
 def _is_passing(error: Exception) -> bool:
@@ -116,11 +122,25 @@ class Mind:
 
     async def _think(self, agent: Agent[Thought, object], turn: Turn, brief: Brief) -> object:
         earlier = await self._db.read(load_transcript, turn.id) if turn.segment > 1 else None
-        history = histories.loaded(earlier.messages) if earlier else histories.history_of(brief.lines)
+        history = (
+            histories.loaded(earlier.messages)
+            if earlier
+            else histories.history_of([*brief.past, *brief.lines])
+        )
         answers = {call: bool(answer) for call, answer in earlier.approvals.items()} if earlier else {}
         model = await self._models.open(brief.model)
         thought = Thought(self._db, self._purse, self._streams, turn, brief, model, brief.has_outside_text)
-        has_broken_off = False
+        async with model:
+            return await self._keep_trying(agent, thought, history, answers)
+
+    async def _keep_trying(
+        self,
+        agent: Agent[Thought, object],
+        thought: Thought,
+        history: list[ModelMessage],
+        answers: dict[str, bool],
+    ) -> object:
+        turn, past, has_broken_off = thought.turn, thought.brief.past, False
         while True:
             thought.has_outside_text |= histories.holds_outside_text(history, turn.fence)
             with capture_run_messages() as so_far:
@@ -131,7 +151,11 @@ class Mind:
                 except exceptions.AgentRunError as error:
                     history, answers = histories.up_to_the_last_request(so_far), {}
                     if isinstance(error, exceptions.ModelContextWindowExceededError):
-                        history = histories.shrunk(history, turn.fence) or self._fail(thought, error, history)
+                        own = histories.own_part(history, turn.fence, short=True)
+                        if not past and own == histories.own_part(history, turn.fence, short=False):
+                            self._fail(thought, error, history)
+                        past = past[len(past) // 2 + 1 :]
+                        history = histories.history_of([*past, *thought.brief.lines]) + own
                     elif self._broke_off(turn, error) and not has_broken_off:
                         has_broken_off = True
                     else:
@@ -164,7 +188,8 @@ class Mind:
 
     def _broke_off(self, turn: Turn, error: Exception) -> bool:
         """It stalled, or failed once its text had begun, which pydantic-ai does not try again."""
-        is_in_stream = getattr(error, "in_stream", False) or bool(self._streams.text_of(turn))
+        is_cut = turn.kind == "chat" and getattr(error, "phase", None) == "read"
+        is_in_stream = is_cut or getattr(error, "in_stream", False) or bool(self._streams.text_of(turn))
         return isinstance(error, exceptions.ModelTimeoutError) or (is_in_stream and _is_passing(error))
 
     def _fail(

@@ -1,5 +1,6 @@
 """What pydantic-ai calls back while the model is at work: its tools, its limits, and its receipt."""
 
+import asyncio
 from collections.abc import AsyncIterable, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +10,11 @@ from pydantic_ai import (
     AgentStreamEvent,
     ApprovalRequired,
     FunctionToolset,
+    ModelMessage,
     ModelResponse,
     PartDeltaEvent,
     PartStartEvent,
+    RequestUsage,
     RunContext,
     TextPart,
     TextPartDelta,
@@ -20,7 +23,7 @@ from pydantic_ai.capabilities import AbstractCapability
 
 from wakeful.chats.briefs import Brief
 from wakeful.chats.calling import call_tool
-from wakeful.chats.histories import holds_outside_text
+from wakeful.chats.histories import dumped, holds_outside_text
 from wakeful.chats.messages import post
 from wakeful.chats.purse import Purse
 from wakeful.chats.steps import Step, record_step
@@ -30,6 +33,7 @@ from wakeful.chats.transcripts import drop_transcript
 from wakeful.chats.turns import Turn
 from wakeful.chats.written_calls import make_real
 from wakeful.models.priced import PricedModel
+from wakeful.projects.budgets import charge
 from wakeful.projects.secrets import digest
 from wakeful.store.database import Database
 from wakeful.store.transactions import Transaction
@@ -128,7 +132,11 @@ class Accounting(AbstractCapability[Thought]):
         thought.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))
         async with thought.purse.paying(thought.turn, thought.brief.routine_budget) as account:
             started_at = thought.db.clock()
-            response = await answer()
+            try:
+                response = await answer()
+            except BaseException:
+                await asyncio.shield(_pay_for_a_broken_answer(thought, request_context.messages))
+                raise
             calls = [f"{call.tool_name}({call.args_as_json_str()})" for call in response.tool_calls]
             step = Step(
                 kind="model",
@@ -145,6 +153,14 @@ class Accounting(AbstractCapability[Thought]):
         if calls:
             thought.streams.clear(thought.turn)
         return response
+
+
+async def _pay_for_a_broken_answer(thought: Thought, history: list[ModelMessage]) -> None:
+    """The provider bills what it had written, but reports no tokens. One is about 4 characters."""
+    if written := thought.streams.text_of(thought.turn):
+        usage = RequestUsage(input_tokens=len(dumped(history)) // 4, output_tokens=len(written) // 4)
+        cost = float(thought.model.cost_of(ModelResponse([], usage=usage)))
+        await thought.db.write(charge, thought.turn.project_id, None, "turn", cost)
 
 
 def _record(tx: Transaction, turn: Turn, key: str, step: Step, words_before_calls: str | None) -> None:

@@ -43,6 +43,14 @@ def the_one(noun: str, wanted: str, names: Mapping[str, str]) -> str:
     raise Invalid(f"There is no {noun} {clipped(wanted, 80)!r}. {hint}")
 
 
+def require_exactly(wanted: str, id: str, name: str, *others: str) -> None:
+    """What a person approved by a part of its name might by now be something else."""
+    if wanted.strip().casefold() not in (one.casefold() for one in (id, name, *others)):
+        raise Invalid(
+            f"To delete something, give its whole name. If you mean {name!r}, call this again with that."
+        )
+
+
 def _only(noun: str, wanted: str, ids: list[str], names: Mapping[str, str]) -> str | None:
     if len(ids) > 1:
         choices = listed([f"{id} ({names[id]})" for id in ids[:_OFFERED]], "or")

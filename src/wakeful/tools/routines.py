@@ -16,7 +16,7 @@ from wakeful.routines.runs import run_by_hand
 from wakeful.store import tables
 from wakeful.store.transactions import Reader, Transaction
 from wakeful.tools.checks import CheckName
-from wakeful.tools.finding import find_routine
+from wakeful.tools.finding import find_routine, require_exactly
 from wakeful.tools.tool import Use, tool
 
 _NONE = ("none", "never", "remove")
@@ -44,6 +44,8 @@ async def create_routine(
     paused: bool = False,
 ) -> Done:
     """Set up work that runs by itself, on a trigger or a schedule. For another site's page, use add_watch."""
+    if instructions and use.call.has_outside_text:
+        use.needs_approval("This gives a routine its instructions, and the chat holds text from outside.")
     given = {"name": name, "instructions": instructions, "checks": checks or [], "paused": paused}
     fields = RoutineFields.parse(given | await _wake_ups(use, None, trigger=trigger, schedule=schedule))
     if not (fields.instructions or fields.checks or fields.event):
@@ -95,6 +97,7 @@ async def run_routine(use: Use, routine: str) -> Done:
 async def delete_routine(use: Use, routine: str) -> Done:
     """Delete a routine and its runs."""
     found = await _named(use, routine)
+    require_exactly(routine, found.id, found.name)
     await use.db.write(routines.delete_routine, found.id)
     return Done("Deleted.", Shown(title=f"Deleted the routine {found.name}"), is_outside=False)
 

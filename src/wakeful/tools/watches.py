@@ -13,7 +13,7 @@ from wakeful.routines.routines import Routine, RoutineFields, create_routine, ge
 from wakeful.routines.triggers import LONGEST_SENTENCE, Trigger
 from wakeful.store import tables
 from wakeful.store.transactions import Reader, Transaction
-from wakeful.tools.finding import find_watch
+from wakeful.tools.finding import find_watch, require_exactly
 from wakeful.tools.reach import reach_of
 from wakeful.tools.routines import as_lines, details_of
 from wakeful.tools.tool import Use, tool
@@ -33,10 +33,10 @@ _VALUES_SHOWN = 12
 async def add_watch(
     use: Use,
     url: str,
-    what: Annotated[str, Field(description="The owner's words: Rival's prices")] = "",
+    what: Annotated[str, Field(description="Which part of the page: prices")] = "",
     when: Annotated[
         str,
-        Field(max_length=LONGEST_SENTENCE, description="When to tell: a price goes up. Default: each change"),
+        Field(max_length=LONGEST_SENTENCE, description="When to tell, in the owner's own words"),
     ] = "",
 ) -> Done:
     """Watch a web page or feed, and tell the owner when it changes. This also makes the routine."""
@@ -81,6 +81,7 @@ async def control_watch(use: Use, watch: str, action: Literal["pause", "resume",
 async def delete_watch(use: Use, watch: str) -> Done:
     """Delete a watch and its history."""
     found = await use.db.read(named_watch, use.turn.project_id, watch)
+    require_exactly(watch, found.id, found.name, found.spec["url"])
     routine = await use.db.read(get_routine, found.routine_id) if found.routine_id else None
     if routine and routine.agent_id != use.turn.agent_id:
         raise Conflict("Another agent's routine would go with it. The owner can delete it on its page.")

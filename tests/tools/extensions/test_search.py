@@ -58,7 +58,7 @@ def test_a_searxng_is_tested_when_saved_and_a_run_asks_unless_it_has_the_open_we
     assert answer(project, model, "search_web", query="tea & milk").count(URL) == 8
     assert site.requests[-1].path == "/search?q=tea+%26+milk&format=json"
     site.outage = as_json({"results": [], "unresponsive_engines": [["brave", "timeout"]]})
-    assert "brave (timeout)" in answer(project, model, "search_web", query="tea")
+    assert "brave (timeout)" in answer(app.project(), model, "search_web", query="tea")
 
     routine, asked = project.routine(instructions="Search."), len(site.requests)
     model.will(*2 * [calls("search_web", query="tea"), reports("Searched.")])

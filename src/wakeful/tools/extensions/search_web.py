@@ -34,7 +34,7 @@ def _can_search(db: Reader, situation: Situation) -> bool:
 @tool(in_chat="allow", in_run="allow", acts=False, is_useful=_can_search)
 async def search_web(use: Use, query: Query) -> Done:
     """Search the web."""
-    if use.assignment and not use.agent.open_web:
+    if (use.assignment or use.call.has_outside_text) and not use.agent.open_web:
         use.needs_approval("A search sends its words out, and this agent does not have the open web.")
     if url := (await use.db.read(searxng.get_search, use.kit.settings)).url:
         answer = await searxng.search(url, query)
