@@ -10,7 +10,7 @@ from wakeful.chats.messages import post
 from wakeful.chats.steps import KEPT_CHARACTERS, Step, record_step
 from wakeful.chats.tools import Call, Done, MustAsk, Shown, Tool
 from wakeful.chats.turns import Turn
-from wakeful.errors import Invalid, WakefulError
+from wakeful.errors import Conflict, Invalid, NotFound, WakefulError
 from wakeful.models.fences import fenced
 from wakeful.prose import clipped
 from wakeful.store.database import Database
@@ -38,7 +38,7 @@ async def call_tool(db: Database, tool: Tool, call: Call) -> str:
     except MustAsk:
         await db.write(_take_back, call)
         raise
-    except Invalid as error:
+    except (Invalid, Conflict, NotFound) as error:
         # Our own words, which at most quote a name. They get a fence that does not make the turn ask more.
         cause, answer = str(error), fenced(str(error), f"{call.turn.fence}-error")
     except WakefulError as error:
