@@ -87,7 +87,9 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
     for heading, findings in (("New findings", found.new), ("Fixed since the last run", found.fixed)):
         if findings:
             rest = f" (the first {FINDINGS_TOLD})" if len(findings) > FINDINGS_TOLD else ""
-            yield f"{heading}{rest}:\n" + fenced("\n".join(map(finding_text, findings[:FINDINGS_TOLD])), fence)
+            yield f"{heading}{rest}:\n" + fenced(
+                "\n".join(map(finding_text, findings[:FINDINGS_TOLD])), fence
+            )
 
 
 def finding_text(finding: Finding) -> str:
