@@ -85,7 +85,12 @@ def test_a_session_streams_stops_and_answers_questions_and_approvals(app, projec
     ours, theirs = pty.openpty()
     screen = Screen(ours)
     with subprocess.Popen(
-        chat(app, "--agent", "Helper"), stdin=theirs, stdout=theirs, stderr=theirs
+        chat(app, "--agent", "Helper"),
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        # Tests that run in the background ignore Ctrl+C, and would hand that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             screen.shows("> ")
