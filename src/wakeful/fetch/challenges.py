@@ -76,7 +76,7 @@ _PLEA = re.compile(
     r"|performing security verification|our systems have detected unusual traffic"
     r"|(?:request unsuccessful\. )?incapsula incident id"
     r"|the requested url was rejected\. please consult with your administrator"
-    r"|as you were browsing.{0,80} made us think you were a bot"
+    r"|(?:as you were browsing|something about your browser).{0,80} made us think you were a bot"
     r"|(?:bitte )?bestätigen sie, dass sie (?:ein mensch|kein roboter)|ihr browser wird (?:über|ge)prüft"
     r"|(?:veuillez )?(?:vérifi|confirm)e[rz] que vous (?:êtes (?:un )?humain|n'êtes pas un robot)"
     r"|vérification de votre navigateur"
@@ -87,7 +87,7 @@ _PLEA = re.compile(
 )
 _DENIAL = re.compile(r"^(?:access denied|you have been blocked|request (?:blocked|rejected))", re.MULTILINE)
 _DENIED_AS_A_BOT = re.compile(
-    r"your support id is|captcha|automated|reference #\d+\.[0-9a-f]+\.|unusual (?:traffic|activity)"
+    r"your support id is|captcha|automated|reference #\d+\.[0-9a-f]|unusual (?:traffic|activity)"
 )
 _CONTENT = re.compile(
     r"""<article|<textarea(?![^<>]*captcha)|<input[^<>]*(?:type|name)=["']?(?:email|password)"""
