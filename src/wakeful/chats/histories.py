@@ -75,13 +75,12 @@ def up_to_the_last_request(history: Sequence[ModelMessage]) -> list[ModelMessage
     return list(history[: last + 1])
 
 
-def own_part(history: Sequence[ModelMessage], fence: str, *, short: bool) -> list[ModelMessage]:
-    """From this turn's first answer on, and with `short`, with what its tools said cut down."""
-    own = dropwhile(lambda message: not _is_of_this_turn(message), history)
-    return [_with_short_answers(message, fence) if short else message for message in own]
+def own_part(history: Sequence[ModelMessage]) -> list[ModelMessage]:
+    """From this turn's first answer on."""
+    return list(dropwhile(lambda message: not _is_of_this_turn(message), history))
 
 
-def _with_short_answers(message: ModelMessage, fence: str) -> ModelMessage:
+def with_short_answers(message: ModelMessage, fence: str) -> ModelMessage:
     if isinstance(message, ModelResponse):
         return message
     parts = [

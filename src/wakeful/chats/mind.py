@@ -151,8 +151,9 @@ class Mind:
                 except exceptions.AgentRunError as error:
                     history, answers = histories.up_to_the_last_request(so_far), {}
                     if isinstance(error, exceptions.ModelContextWindowExceededError):
-                        own = histories.own_part(history, turn.fence, short=True)
-                        if not past and own == histories.own_part(history, turn.fence, short=False):
+                        whole = histories.own_part(history)
+                        own = [histories.with_short_answers(message, turn.fence) for message in whole]
+                        if not past and own == whole:
                             self._fail(thought, error, history)
                         past = past[len(past) // 2 + 1 :]
                         history = histories.history_of([*past, *thought.brief.lines]) + own

@@ -12,10 +12,10 @@ from wakeful.routines.answers import heard_column
 from wakeful.routines.asking import Asking, Payer
 from wakeful.routines.batches import close_batch, gathered_through, run_batch
 from wakeful.routines.cases import JUDGED_PER_BATCH, Case, Gathered, load_cases
+from wakeful.routines.listeners import rule_of
 from wakeful.store.database import Database
 from wakeful.store.tables import hearings, routines, traces
 from wakeful.store.transactions import Reader, Row, Transaction
-from wakeful.triggers.rules import Rule
 from wakeful.triggers.wording import quoted
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class Hearings:
     def _cases(self, db: Reader, hearing: Row) -> list[Case]:
         mine = sa.and_(_of(hearing), traces.c.revision == hearing.revision)
         batch = [Gathered(*row) for row in db.all(sa.select(*traces.c[Gathered._fields]).where(mine))]
-        rule = Rule.parse(hearing.event["rule"])
+        rule = rule_of(hearing)
         return load_cases(db, hearing.project_id, self._asking.model, rule, batch)
 
 

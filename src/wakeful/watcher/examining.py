@@ -58,10 +58,8 @@ def has_scripts(response: Response) -> bool:
     return is_html(response.headers) and b"<script" in response.body.lower()
 
 
-def examine(
-    response: Response, spec: Spec, baselines: Baselines, is_elsewhere: bool, is_rendered: bool
-) -> Examined | Listing:
-    reading = read(response, spec, rendered=is_rendered, has_baseline=baselines.latest is not None)
+def examine(response: Response, spec: Spec, baselines: Baselines, is_elsewhere: bool) -> Examined | Listing:
+    reading = read(response, spec, rendered=response.is_rendered, has_baseline=baselines.latest is not None)
     if reading.parts:
         return Listing(reading)
     examined = _examined(reading, spec, baselines)

@@ -21,7 +21,7 @@ from wakeful.watcher.examining import (
 from wakeful.watcher.reading.readings import Missing, NeedsScripts, Unreadable
 from wakeful.watcher.redirects import is_a_section_above, is_same_page, is_the_next_edition
 from wakeful.watcher.results import Failure
-from wakeful.watcher.validators import Validators, validator_of
+from wakeful.watcher.validators import Validator, Validators, validator_of
 from wakeful.watcher.visits import Visit, Way, moved_to
 
 _PARTS_AT_ONCE = 6
@@ -82,20 +82,20 @@ class Looking:
 
     async def _by(self, way: Way) -> Look:
         response = await way(self._url, self.known)
-        if self._is_as_known(response):
-            return Look(None, self._validators_after(response), self.landed_url)
+        validator, is_new = self._beside_the_known(response)
+        if not is_new:
+            return Look(None, {response.url: validator}, self.landed_url)
         found = await self._examine(response)
         if isinstance(found, Listing):
             return await self._gather(found, way, response.url)
         # A page that needs the browser can change while its plain bytes stay the same.
-        return Look(found, {} if response.is_rendered else self._validators_after(response), response.url)
+        return Look(found, {} if response.is_rendered else {response.url: validator}, response.url)
 
-    def _is_as_known(self, response: Response) -> bool:
+    def _beside_the_known(self, response: Response) -> tuple[Validator, bool]:
+        """What to know this answer by, and whether it differs from the last."""
         known = self.known.get(response.url)
-        return known is not None and (response.status == 304 or known.digest == validator_of(response).digest)
-
-    def _validators_after(self, response: Response) -> Validators:
-        return {response.url: self.known[response.url] if response.status == 304 else validator_of(response)}
+        validator = known if known and response.status == 304 else validator_of(response)
+        return validator, known is None or known.digest != validator.digest
 
     async def _examine(self, response: Response) -> Examined | Listing:
         spec = self.visit.spec
@@ -103,9 +103,7 @@ class Looking:
         if is_elsewhere and not self.baselines.latest and is_a_section_above(self._url, response.url):
             raise moved_to(response.url)
         try:
-            return await self.apart(
-                examine, response, spec, self.baselines, is_elsewhere, response.is_rendered
-            )
+            return await self.apart(examine, response, spec, self.baselines, is_elsewhere)
         except AnotherPage:
             raise moved_to(response.url) from None
         except StoodIn as page:
@@ -133,12 +131,12 @@ class Looking:
             async with turns:
                 try:
                     response = await way(url, self.known)
-                    is_new = not self._is_as_known(response)
+                    validator, is_new = self._beside_the_known(response)
                     part = await self.apart(read_part, response, self.visit.spec) if is_new else None
                 except (Failure, Missing, Unreadable) as failure:
                     failures.append(f"{url}: {failure}")
                     return None
-            validators.update(self._validators_after(response))
+            validators[response.url] = validator
             return part
 
         urls = listing.index.parts

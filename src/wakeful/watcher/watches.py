@@ -160,8 +160,7 @@ def _keys_of(spec: Spec) -> list[str]:
         if isinstance(rows, str):
             keys.append(name)
         else:
-            fields = [field for field in rows.fields if field != rows.key_field] or [rows.key_field]
-            keys += [f"{name}[*].{field}" for field in fields]
+            keys += [f"{name}[*].{field}" for field in rows.value_fields]
     return keys
 
 

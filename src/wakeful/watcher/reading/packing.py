@@ -1,14 +1,9 @@
 """A reading as the bytes of a snapshot."""
 
 import json
-import sys
 
+from wakeful.fetch.encodings import zstd
 from wakeful.watcher.reading.readings import Reading
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 
 def pack(reading: Reading) -> bytes:

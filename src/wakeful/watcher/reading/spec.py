@@ -46,6 +46,11 @@ class Rows(Shape):
     def key_field(self) -> str:
         return self.key or next(iter(self.fields))
 
+    @property
+    def value_fields(self) -> list[str]:
+        """The key is no value, unless a row has nothing else."""
+        return [field for field in self.fields if field != self.key_field] or [self.key_field]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         with faults_under("each"):

@@ -33,7 +33,7 @@ def keyed(name: str, rows: list[dict[str, str | None]], rows_spec: Rows) -> dict
     """
     check_row_count(name, len(rows))
     key_field = rows_spec.key_field
-    fields = [field for field in rows_spec.fields if field != key_field] or [key_field]
+    fields = rows_spec.value_fields
     filled = [{field: text for field, value in row.items() if (text := tidy(value or ""))} for row in rows]
     _check_filled(name, filled, rows_spec, fields)
     namesakes = defaultdict(list)
