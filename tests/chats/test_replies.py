@@ -236,8 +236,11 @@ def test_messages_sent_during_a_reply_are_all_answered_by_the_next_and_only_once
         app.post(f"{project.agent}/retry", 202)
 
     eventually(lambda: not app.get(project.agent)["answering"])
-    assert project.kinds_in_chat()[3:] == ["reply", "failure", "reply"] and len(model.requests) == 3
-    asked = model.requests[-1].text
+    # The chat is long by now, so a summary follows the last reply.
+    eventually(lambda: "Summarise" in model.requests[-1].text)
+    replies = model.requests[:-1]
+    assert project.kinds_in_chat()[3:] == ["reply", "failure", "reply"] and len(replies) == 3
+    asked = replies[-1].text
     assert asked.index("One.") < asked.index("adze") < asked.index("mallet")
 
 
