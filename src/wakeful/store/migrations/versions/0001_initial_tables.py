@@ -208,6 +208,22 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("pages_reading_id_index"), ["reading_id"], unique=False)
 
     op.create_table(
+        "polls",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("state", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("notes", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("trouble", sa.Text(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("polled_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("polls_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "source", name=op.f("polls_pk")),
+    )
+    op.create_table(
         "recipients",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -232,6 +248,27 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("recipients", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("recipients_project_id_index"), ["project_id"], unique=False)
+
+    op.create_table(
+        "tellings",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("signature", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=True),
+        sa.Column("sources", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("tellings_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("tellings_pk")),
+    )
+    with op.batch_alter_table("tellings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("tellings_project_id_seen_at_index"), ["project_id", "seen_at"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("tellings_project_id_signature_index"), ["project_id", "signature"], unique=False
+        )
 
     op.create_table(
         "mcp_servers",
