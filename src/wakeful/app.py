@@ -21,6 +21,7 @@ from wakeful.data_folder import SERVER_FILE, TOKEN_FILE, claimed, kept_secret, w
 from wakeful.errors import Conflict
 from wakeful.listeners import listening, take_port
 from wakeful.projects.models import Models
+from wakeful.projects.repository.mirrors import Mirrors
 from wakeful.projects.secrets import Vault, digest, new_secret
 from wakeful.projects.stored_models import load_models
 from wakeful.routines.asking import Asking
@@ -28,10 +29,12 @@ from wakeful.routines.checking import Checking
 from wakeful.routines.compiling import Compiler
 from wakeful.routines.execution import Runs
 from wakeful.routines.hearings import Hearings
-from wakeful.routines.intake import take_events
 from wakeful.routines.sites import SiteAccess
 from wakeful.routines.sweep import keep_sweeping, wake_what_is_due
 from wakeful.settings import Settings
+from wakeful.sources.parts import polled_sources
+from wakeful.sources.poller import Poller
+from wakeful.sources.recording import record_sent
 from wakeful.store.database import Clock, Database, system_clock
 from wakeful.store.engines import Engines, open_engines
 from wakeful.store.group_commit import GroupCommit
@@ -85,10 +88,14 @@ async def running(
         streams = Streams()
         compiler = Compiler(db, models, settings.compile_seconds)
         watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, models))
+        mirrors = Mirrors(settings.data, vault)
         extensions = await parts.enter_async_context(extending(settings, db.patient(), vault))
         access = SiteAccess(vault, settings.allow_private)
         checking = Checking(db.patient(), access)
-        kit = Kit(db.patient(), settings, access, models, compiler, watcher, sampler, extensions, checking)
+        kit = Kit(
+            db.patient(), settings, access, models, compiler, watcher, sampler, extensions, checking, mirrors
+        )
+        poller = Poller(db, polled_sources(db, access, mirrors))
         worker = _worker(db, engines, kit, streams)
         notifier = Notifier(db, vault, addresses.app)
         asking = Asking(db, models, settings.judge_seconds)
@@ -105,6 +112,8 @@ async def running(
         await parts.enter_async_context(_sweeping(notifier.sweep, every=1))
         await parts.enter_async_context(_sweeping(watcher.sweep, every=0.5))
         await parts.enter_async_context(_sweeping(watcher.manners.forget_idle_hosts, every=3600))
+        await parts.enter_async_context(poller.open())
+        await parts.enter_async_context(_sweeping(poller.sweep, every=2))
         await parts.enter_async_context(_sweeping(worker.sweep, every=2))
         await parts.enter_async_context(_sweeping(partial(_keep_claim, db), every=1))
 
@@ -114,7 +123,7 @@ async def running(
             vault=vault,
             addresses=addresses,
             token_digest=digest(token),
-            intake=GroupCommit(db, take_events),
+            intake=GroupCommit(db, record_sent),
             compiler=compiler,
             asking=asking,
             watcher=watcher,
@@ -123,6 +132,7 @@ async def running(
             streams=streams,
             kit=kit,
             notifier=notifier,
+            poller=poller,
         )
         await parts.enter_async_context(listening(build_receiver(db), hook_port))
         await parts.enter_async_context(listening(build_application(services), app_port))

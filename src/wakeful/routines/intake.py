@@ -11,7 +11,7 @@ from wakeful.routines.inventory import learn
 from wakeful.routines.listeners import listening, rule_of
 from wakeful.routines.traces import match_line, trace_line
 from wakeful.store.tables import events, projects, traces
-from wakeful.store.transactions import Transaction
+from wakeful.store.transactions import VALUES_AT_ONCE, Reader, Transaction
 from wakeful.triggers.events import Event
 from wakeful.triggers.guards import held_by
 
@@ -27,19 +27,41 @@ def take_events(
     """Returns, for each event, whether it is a duplicate."""
     tx.lock_project(project_id)
     main_branch = tx.scalar(_MAIN_BRANCH, id=project_id)
-    seen = set(tx.scalars(_STORED, project_id=project_id, ids=[event.id for event in arrived]))
+    seen = stored_ids(tx, project_id, arrived)
     duplicates, fresh = [], []
     for event in arrived:
         duplicates.append(event.id in seen)
         if event.id not in seen:
             seen.add(event.id)
-            fresh.append(event if event.branch else replace(event, branch=main_branch))
+            fresh.append(_on_a_branch(event, main_branch))
     fresh = apply_to_entries(tx, project_id, fresh)
     arrival = {"project_id": project_id, "received_at": tx.now, "second_hop": second_hop}
     tx.insert_all(events, [{"id": e.id, "kind": e.on, "body": e.to_json(), **arrival} for e in fresh])
     learn(tx, project_id, fresh)
     _tell_listeners(tx, project_id, fresh, main_branch, second_hop)
     return duplicates
+
+
+def stored_ids(db: Reader, project_id: str, arrived: Sequence[Event]) -> set[str]:
+    return set(_seqs(db, project_id, arrived))
+
+
+def on_a_branch(db: Reader, project_id: str, arrived: Sequence[Event]) -> list[Event]:
+    main_branch = db.scalar(_MAIN_BRANCH, id=project_id)
+    return [_on_a_branch(event, main_branch) for event in arrived]
+
+
+def _on_a_branch(event: Event, main_branch: str) -> Event:
+    return event if event.branch else replace(event, branch=main_branch)
+
+
+def _seqs(db: Reader, project_id: str, these: Sequence[Event]) -> dict[str, int]:
+    ids = [event.id for event in these]
+    return {
+        row.id: row.seq
+        for start in range(0, len(ids), VALUES_AT_ONCE)
+        for row in db.all(_STORED, project_id=project_id, ids=ids[start : start + VALUES_AT_ONCE])
+    }
 
 
 def _tell_listeners(
@@ -52,9 +74,7 @@ def _tell_listeners(
     heard = [event for event in fresh if audiences[_topic(event)]]
     if not heard:
         return
-    seqs = {
-        row.id: row.seq for row in tx.all(_STORED, project_id=project_id, ids=[event.id for event in heard])
-    }
+    seqs = _seqs(tx, project_id, heard)
     lines, woken = [], {}
     for event in heard:
         seq = seqs[event.id]

@@ -13,6 +13,8 @@ from wakeful.store.columns import new_id
 from wakeful.store.tables import projects
 
 Row: TypeAlias = "sa.Row[*tuple[Any, ...]]"
+VALUES_AT_ONCE = 5000
+"""A statement can take only so many."""
 
 
 class Segment(NamedTuple):
@@ -33,9 +35,9 @@ class Reader:
     def all_in(
         self, query: "sa.Select[*tuple[Any, ...]]", column: sa.ColumnElement[Any], values: Sequence[object]
     ) -> Iterator[Row]:
-        """The rows whose column has one of the values. A statement can take only so many at a time."""
-        for start in range(0, len(values), 5000):
-            yield from self.all(query.where(column.in_(values[start : start + 5000])))
+        """The rows whose column has one of the values."""
+        for start in range(0, len(values), VALUES_AT_ONCE):
+            yield from self.all(query.where(column.in_(values[start : start + VALUES_AT_ONCE])))
 
     def stream(self, query: sa.Executable) -> Iterator[Row]:
         """Rows a few at a time, for a result that is too large to hold."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wakeful.projects.models import Models
+from wakeful.projects.repository.mirrors import Mirrors
 from wakeful.routines.checking import Checking
 from wakeful.routines.compiling import Compiler
 from wakeful.routines.sites import SiteAccess
@@ -24,3 +25,4 @@ class Kit:
     sampler: Sampler
     extensions: Extensions
     checking: Checking
+    mirrors: Mirrors

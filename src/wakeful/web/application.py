@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from wakeful.errors import WakefulError
 from wakeful.web.api import (
     agents,
+    changes,
     events,
     extensions,
     hooks,
@@ -21,9 +22,11 @@ from wakeful.web.api import (
     needs,
     notifications,
     projects,
+    repository,
     routines,
     runs,
     server,
+    sources,
     tools,
     triggers,
     watches,
@@ -37,7 +40,7 @@ from wakeful.web.services import Services
 # fmt: off
 _APIS = (
     projects, agents, needs, memory, routines, runs, events, triggers, watches, hooks, notifications, models,
-    tools, extensions, server,
+    sources, repository, changes, tools, extensions, server,
 )
 # fmt: on
 

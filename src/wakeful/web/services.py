@@ -12,6 +12,7 @@ from wakeful.projects.models import Models
 from wakeful.projects.secrets import Vault
 from wakeful.routines.asking import Asking
 from wakeful.routines.compiling import Compiler
+from wakeful.sources.poller import Poller
 from wakeful.store.database import Database
 from wakeful.store.group_commit import GroupCommit
 from wakeful.tools.kit import Kit
@@ -37,6 +38,7 @@ class Services:
     streams: Streams
     kit: Kit
     notifier: Notifier
+    poller: Poller
 
 
 def services_of(request: Request) -> Services:

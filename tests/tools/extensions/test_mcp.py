@@ -122,7 +122,7 @@ async def test_a_server_that_is_missing_hangs_or_is_a_web_page_fails_with_the_ca
 
 def test_a_child_dies_with_a_server_that_is_killed():
     script = (
-        "import asyncio\nfrom wakeful.tools.extensions.processes import child\n"
+        "import asyncio\nfrom wakeful.processes import child\n"
         "async def main():\n"
         "    async with child(['/bin/sleep', '600'], {}) as process:\n"
         "        print(process.pid, flush=True)\n"

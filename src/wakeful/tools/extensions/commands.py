@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
+from wakeful.processes import child
 from wakeful.tools.extensions import sandbox
-from wakeful.tools.extensions.processes import child
 
 SECONDS = 60
 OUTPUT_BYTES = 10_000_000

@@ -15,8 +15,8 @@ from mcp.shared.message import SessionMessage
 from mcp.types import jsonrpc_message_adapter
 
 from wakeful.errors import TooLarge, WakefulError
+from wakeful.processes import child, last_words, plain_environment
 from wakeful.tools.extensions.mcp_connections import Connection
-from wakeful.tools.extensions.processes import child, last_words, plain_environment
 
 MAX_BYTES = 5_000_000
 _TOO_MUCH = f"It sent more than {MAX_BYTES // 1_000_000} MB."

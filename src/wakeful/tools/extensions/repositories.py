@@ -12,9 +12,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from wakeful.errors import WakefulError
+from wakeful.processes import child, last_words, plain_environment
 from wakeful.projects.secrets import digest
 from wakeful.tools.extensions.commands import remove
-from wakeful.tools.extensions.processes import child, last_words, plain_environment
 from wakeful.tools.extensions.sandbox import ORIGIN, SCRATCH
 
 SECONDS = 120

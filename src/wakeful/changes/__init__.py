@@ -1,0 +1,1 @@
+"""An agent's edits to the site's repository, which wait for review."""

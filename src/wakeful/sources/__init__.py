@@ -1,0 +1,1 @@
+"""Where a project's events come from: providers' hooks, and polls of its site and its repository."""

@@ -1,0 +1,37 @@
+"""What a polled source is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Protocol
+
+from wakeful.store.transactions import Row
+from wakeful.triggers.events import Event
+
+
+@dataclass(frozen=True)
+class Look:
+    """What one poll saw. All of it is stored in one transaction, or none."""
+
+    state: Any
+    """JSON for the next look."""
+    events: Sequence[Event] = ()
+    baseline: Sequence[Event] = ()
+    """What stands already. The entries and the inventory learn of it, and no event is stored."""
+    notes: Sequence[str] = ()
+    """Sentences for the owner, such as which file cannot be read. They replace those of the last look."""
+    again_in: timedelta | None = None
+    """If not after the usual time."""
+
+
+class PolledSource(Protocol):
+    name: str
+    title: str
+    """As a sentence starts with it: "The repository"."""
+    every: timedelta
+
+    def subject(self, project: Row) -> str | None:
+        """What it looks at for this project, or None if nothing. A new subject starts a new baseline."""
+
+    async def look(self, project: Row, state: Any) -> Look:
+        """`state` is None at first. A `WakefulError` leaves it as it was, and is shown to the owner."""

@@ -1,0 +1,11 @@
+"""Builds the polled sources."""
+
+from wakeful.projects.repository.mirrors import Mirrors
+from wakeful.routines.sites import SiteAccess
+from wakeful.sources.looks import PolledSource
+from wakeful.store.database import Database
+
+
+def polled_sources(db: Database, access: SiteAccess, mirrors: Mirrors) -> list[PolledSource]:
+    """The site comes last, since a publish follows the changes that it brings."""
+    return []

@@ -1,0 +1,5 @@
+"""Repository."""
+
+from wakeful.web.api.routing import api_router
+
+router = api_router("Repository")
