@@ -8,6 +8,7 @@ from wakeful.store.tables.of_memory import *  # noqa: F403
 from wakeful.store.tables.of_models import *  # noqa: F403
 from wakeful.store.tables.of_notifications import *  # noqa: F403
 from wakeful.store.tables.of_projects import *  # noqa: F403
+from wakeful.store.tables.of_repositories import *  # noqa: F403
 from wakeful.store.tables.of_routines import *  # noqa: F403
 from wakeful.store.tables.of_sources import *  # noqa: F403
 from wakeful.store.tables.of_watches import *  # noqa: F403

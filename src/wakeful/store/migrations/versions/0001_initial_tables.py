@@ -250,6 +250,20 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("recipients_project_id_index"), ["project_id"], unique=False)
 
     op.create_table(
+        "repository_credentials",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("sealed_login", sa.Text(), nullable=True),
+        sa.Column("sealed_key", sa.Text(), nullable=True),
+        sa.Column("public_key", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("repository_credentials_project_id_fk"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("repository_credentials_pk")),
+    )
+    op.create_table(
         "tellings",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("project_id", sa.Text(), nullable=False),
