@@ -27,7 +27,9 @@ projects = sa.Table(
     required("daily_budget", sa.Float),
     required("parallel_runs", sa.Integer),
     required("crawl", Json),
+    required("site_poll", Text),
     optional("sealed_site_login", Text),
+    optional("sealed_wordpress_login", Text),
     # The host that the operator typed after --site. The API cannot set it.
     optional("allowed_host", Text),
 )
