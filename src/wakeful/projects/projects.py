@@ -1,7 +1,7 @@
 """A project is one website, with its agents."""
 
 from base64 import b64encode
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -37,6 +37,13 @@ class SiteLogin(Shape):
         return {**self.headers, "Authorization": f"Basic {pair}"}
 
 
+class WordPressLogin(Shape):
+    """An application password. Sent to the site's own origin only, stored sealed, and never shown again."""
+
+    username: Name
+    password: str = Field(min_length=1, max_length=1000)
+
+
 class ProjectFields(Shape):
     merged_fields = ("crawl",)
 
@@ -48,12 +55,18 @@ class ProjectFields(Shape):
     daily_budget: Dollars = 5.0
     parallel_runs: int = Field(4, ge=1, le=64)
     crawl: Crawl = Crawl()
+    site_poll: Literal["auto", "on", "off"] = Field(
+        "auto",
+        description="`auto` tells of publishes unless the project has a deploy hook, and `on` always does. "
+        "`off` polls neither the site nor its WordPress, so outages go unnoticed too.",
+    )
 
 
 class Project(ProjectFields):
     id: str
     created_at: Instant
     has_site_login: bool
+    has_wordpress_login: bool
 
 
 def create_project(tx: Transaction, fields: ProjectFields) -> str:
@@ -66,8 +79,8 @@ def change_project(tx: Transaction, project_id: str, patch: dict[str, object]) -
     new = old.patched(patch)
     tx.update(projects, project_id, **_columns(new))
     if old.site_url and origin_of(old.site_url) != origin_of(new.site_url or ""):
-        # The login was given for the old site alone.
-        tx.update(projects, project_id, sealed_site_login=None)
+        # The logins were given for the old site alone.
+        tx.update(projects, project_id, sealed_site_login=None, sealed_wordpress_login=None)
 
 
 def set_site_login(tx: Transaction, vault: Vault, project_id: str, login: SiteLogin | None) -> None:
@@ -76,8 +89,16 @@ def set_site_login(tx: Transaction, vault: Vault, project_id: str, login: SiteLo
 
 
 def site_headers(vault: Vault, project: Row) -> dict[str, str]:
-    sealed = project.sealed_site_login
-    return SiteLogin.model_validate_json(vault.unseal(sealed)).all_headers() if sealed else {}
+    return _headers(vault, project.sealed_site_login)
+
+
+def set_wordpress_login(tx: Transaction, vault: Vault, project_id: str, login: WordPressLogin | None) -> None:
+    tx.lock_project(project_id)
+    tx.update(projects, project_id, sealed_wordpress_login=login and vault.seal(login.model_dump_json()))
+
+
+def wordpress_headers(vault: Vault, project: Row) -> dict[str, str]:
+    return _headers(vault, project.sealed_wordpress_login)
 
 
 def allow_host(tx: Transaction, project_id: str, host: str) -> None:
@@ -99,8 +120,16 @@ def list_projects(db: Reader, paging: Paging) -> Page[Project]:
     return page_of(db, projects.select(), paging, _project)
 
 
+def _headers(vault: Vault, sealed: str | None) -> dict[str, str]:
+    return SiteLogin.model_validate_json(vault.unseal(sealed)).all_headers() if sealed else {}
+
+
 def _project(row: Row) -> Project:
-    return Project.of(row, has_site_login=row.sealed_site_login is not None)
+    return Project.of(
+        row,
+        has_site_login=row.sealed_site_login is not None,
+        has_wordpress_login=row.sealed_wordpress_login is not None,
+    )
 
 
 def _columns(fields: ProjectFields) -> dict[str, object]:
