@@ -160,13 +160,21 @@ refusals = sa.Table(
     required("message", Text),
 )
 
+# It starts a routine, or it is a source of events.
 hooks = sa.Table(
     "hooks",
     metadata,
     *identity(),
-    owner("routine_id", "routines.id", index=True),
+    owner("project_id", "projects.id", index=True),
+    optional("routine_id", sa.ForeignKey("routines.id", ondelete="CASCADE"), index=True),
+    optional("source", Text),
     required("secret_digest", Text),
+    # What the provider signs with.
+    optional("sealed_secret", Text),
     required("per_minute", sa.Integer),
+    required("paused", sa.Boolean, default=False),
+    required("has_published", sa.Boolean, default=False),
+    sa.CheckConstraint("(routine_id IS NULL) <> (source IS NULL)", name="hooks_routine_or_source"),
 )
 
 deliveries = sa.Table(

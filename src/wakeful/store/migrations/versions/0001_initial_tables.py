@@ -514,9 +514,18 @@ def upgrade() -> None:
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=True),
         sa.Column("secret_digest", sa.Text(), nullable=False),
+        sa.Column("sealed_secret", sa.Text(), nullable=True),
         sa.Column("per_minute", sa.Integer(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("has_published", sa.Boolean(), nullable=False),
+        sa.CheckConstraint("(routine_id IS NULL) <> (source IS NULL)", name="hooks_routine_or_source"),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("hooks_project_id_fk"), ondelete="CASCADE"
+        ),
         sa.ForeignKeyConstraint(
             ["routine_id"], ["routines.id"], name=op.f("hooks_routine_id_fk"), ondelete="CASCADE"
         ),
@@ -524,6 +533,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name=op.f("hooks_id_key")),
     )
     with op.batch_alter_table("hooks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("hooks_project_id_index"), ["project_id"], unique=False)
         batch_op.create_index(batch_op.f("hooks_routine_id_index"), ["routine_id"], unique=False)
 
     op.create_table(
