@@ -61,9 +61,9 @@ class Delivered(Shape):
 
 def create_hook(tx: Transaction, routine_id: str, fields: HookFields) -> tuple[Hook, str]:
     """The hook, and its secret, which cannot be read again."""
-    tx.get_locked(routines, routine_id)
+    owners = {"routine_id": routine_id, "project_id": tx.get_locked(routines, routine_id).project_id}
     secret = new_secret()
-    hook_id = tx.create(hooks, "hok", routine_id=routine_id, secret_digest=digest(secret), **dict(fields))
+    hook_id = tx.create(hooks, "hok", secret_digest=digest(secret), **owners, **dict(fields))
     return Hook.of(tx.get(hooks, hook_id)), secret
 
 
