@@ -171,6 +171,7 @@ hooks = sa.Table(
     required("secret_digest", Text),
     # What the provider signs with.
     optional("sealed_secret", Text),
+    required("has_pasted_secret", sa.Boolean, default=False),
     required("per_minute", sa.Integer),
     required("paused", sa.Boolean, default=False),
     required("has_published", sa.Boolean, default=False),

@@ -519,6 +519,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=True),
         sa.Column("secret_digest", sa.Text(), nullable=False),
         sa.Column("sealed_secret", sa.Text(), nullable=True),
+        sa.Column("has_pasted_secret", sa.Boolean(), nullable=False),
         sa.Column("per_minute", sa.Integer(), nullable=False),
         sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("has_published", sa.Boolean(), nullable=False),
