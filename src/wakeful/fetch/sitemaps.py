@@ -1,5 +1,6 @@
 """Sitemaps in every form of sitemaps.org: XML, an index, plain text, and any of them gzipped."""
 
+import re
 import zlib
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -14,6 +15,7 @@ from wakeful.fetch.xml import mended
 # Both limits are the protocol's own.
 _MAX_BYTES = 52_428_800
 MAX_ENTRIES = 50_000
+_END = re.compile(r"</(?:\w+:)?(?:urlset|sitemapindex)\s*>|<urlset[^<>]*/>")
 
 
 class Details(NamedTuple):
@@ -29,6 +31,11 @@ class Sitemap:
     sitemaps: list[str] = field(default_factory=list)
     details: dict[str, Details] = field(default_factory=dict)
     """Of the pages that have any."""
+    sitemap_dates: dict[str, str] = field(default_factory=dict)
+    locales: frozenset[str] = frozenset()
+    """The `hreflang` values, as written."""
+    is_whole: bool = False
+    """False if it was cut short, or is no sitemap at all."""
 
 
 def read_sitemap(response: Response) -> Sitemap:
@@ -43,16 +50,21 @@ def read_sitemap(response: Response) -> Sitemap:
     text = response.text.strip()
     if not text.startswith("<"):
         lines = [line for line in text.splitlines() if line.lstrip().startswith("http")]
-        return Sitemap(pages=[url for line in lines[:MAX_ENTRIES] if (url := _url(response.url, line))])
+        urls = [url for line in lines[:MAX_ENTRIES] if (url := _url(response.url, line))]
+        return Sitemap(pages=urls, is_whole=bool(urls))
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, encoding="utf-8")
     root = etree.fromstring(mended(text).encode(), parser)
     if root is None:
         return Sitemap()
     pages = _located(response.url, root, "{*}url")
+    sitemaps = _located(response.url, root, "{*}sitemap")
     return Sitemap(
         pages=[url for url, _ in pages],
-        sitemaps=[url for url, _ in _located(response.url, root, "{*}sitemap")],
+        sitemaps=[url for url, _ in sitemaps],
         details={url: details for url, entry in pages if any(details := _details(entry))},
+        sitemap_dates={url: _details(entry).date for url, entry in sitemaps},
+        locales=frozenset(filter(None, (link.get("hreflang") for link in root.iter("{*}link")))),
+        is_whole=_END.search(text) is not None,
     )
 
 

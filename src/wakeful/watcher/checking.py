@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from wakeful.errors import WakefulError
 from wakeful.fetch.responses import Response
+from wakeful.fetch.validators import Validators
 from wakeful.projects.secrets import Vault
 from wakeful.store.database import Database
 from wakeful.watcher.apart import Apart
@@ -13,7 +14,6 @@ from wakeful.watcher.looking import Look, Looking
 from wakeful.watcher.pages import WatchedPage, payers, whole_spec
 from wakeful.watcher.repairing import Mender, Mending
 from wakeful.watcher.results import Failure
-from wakeful.watcher.validators import Validators
 from wakeful.watcher.visits import Visit, Ways
 
 STAYS_ON_FALLBACK = timedelta(days=7)

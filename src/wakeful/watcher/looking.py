@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from wakeful.fetch.browser import NoBrowser
 from wakeful.fetch.responses import Response
 from wakeful.fetch.urls import site_url
+from wakeful.fetch.validators import Validator, Validators, validator_of
 from wakeful.watcher.apart import Apart
 from wakeful.watcher.examining import (
     AnotherPage,
@@ -21,7 +22,6 @@ from wakeful.watcher.examining import (
 from wakeful.watcher.reading.readings import Missing, NeedsScripts, Unreadable
 from wakeful.watcher.redirects import is_a_section_above, is_same_page, is_the_next_edition
 from wakeful.watcher.results import Failure
-from wakeful.watcher.validators import Validator, Validators, validator_of
 from wakeful.watcher.visits import Visit, Way, moved_to
 
 _PARTS_AT_ONCE = 6

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from wakeful.fetch.urls import host_of, site_url
+from wakeful.fetch.validators import Validator, Validators
 from wakeful.projects.budgets import spent_budget
 from wakeful.projects.secrets import Vault, digest
 from wakeful.store.columns import new_id
@@ -16,7 +17,6 @@ from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.watcher.examining import Baselines
 from wakeful.watcher.reading.spec import Spec
 from wakeful.watcher.results import Health
-from wakeful.watcher.validators import Validator, Validators
 
 _WATCHES = watches.select().where(watches.c.page_id == sa.bindparam("page_id")).order_by(watches.c.seq)
 _PAGE = pages.select().where(pages.c.id == sa.bindparam("id"))

@@ -10,11 +10,11 @@ from wakeful.fetch.client import Credentials, Fetcher, FetchError, Response
 from wakeful.fetch.network import require_network
 from wakeful.fetch.relay import Relay
 from wakeful.fetch.urls import origin_of
+from wakeful.fetch.validators import Validators
 from wakeful.watcher.manners import Manners
 from wakeful.watcher.reading.spec import Spec
 from wakeful.watcher.redirects import is_a_way_out, is_same_page
 from wakeful.watcher.results import Failure
-from wakeful.watcher.validators import Validators
 
 Way = Callable[[str, Validators], Awaitable[Response]]
 

@@ -5,8 +5,8 @@ import unicodedata
 
 from wakeful.fetch.prices import respell_prices
 from wakeful.fetch.text import CELL
+from wakeful.fetch.times import without_relative_times
 from wakeful.watcher.reading.periods import respell_periods
-from wakeful.watcher.reading.times import without_relative_times
 
 _YEAR = r"(?:19|20)\d\d"
 _YEARS = rf"{_YEAR}(?: ?(?:[-\u2010-\u2015~/,]|to) ?(?:{_YEAR}|\d\d|present)\b){{0,30}}(?!\d)"

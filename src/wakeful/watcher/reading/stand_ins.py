@@ -6,10 +6,10 @@ A missed change is worse than a false one, so a page that says anything else is 
 import re
 from typing import Literal, NamedTuple
 
+from wakeful.fetch import stand_in_words as words
 from wakeful.fetch.prices import currency_amounts
 from wakeful.fetch.text import BREAK
 from wakeful.prose import clipped
-from wakeful.watcher.reading import stand_in_words as words
 from wakeful.watcher.reading.comparison import resemblance
 from wakeful.watcher.reading.readings import Reading
 from wakeful.watcher.reading.shells import is_placeholder
@@ -19,7 +19,6 @@ Result = Literal["gone", "error", "moved"]
 _LONGEST = 700
 _LONGEST_QUOTE = 100
 _ALIKE_FROM = 0.4
-_CLAUSE_END = re.compile(r"[.:,](?: |$)|[!?|…·•¡¿()。、\uff01\uff0c\uff1a\uff1f]| [-\u2013\u2014/] ")
 _WORD = re.compile(r"[^\W\d]+")
 _NAMES: dict[Result, str] = {"gone": "a not-found page", "error": "an error page", "moved": "a sign-in form"}
 
@@ -47,7 +46,7 @@ def _is_the_same_page(before: Reading, after: Reading) -> bool:
     old, new = before.lines, after.lines
     if resemblance(before, after) >= _ALIKE_FROM:
         return True
-    if _is_loading(after) or (after.title != before.title and _said(_clauses(after.title))):
+    if _is_loading(after) or (after.title != before.title and _said(words.clauses_of(after.title))):
         return False
     # One watched line may say anything, and so may a page that has kept its heading.
     return len(old) < 2 or old[0] in new
@@ -59,8 +58,8 @@ def _verdict(reading: Reading, site: str) -> tuple[Result, str] | None:
         return None
     if _is_loading(reading):
         return "error", reading.lines[0]
-    clauses = [clause for line in reading.lines for clause in _clauses(line)]
-    verdict, titled = _said(clauses), _said(_clauses(reading.title))
+    clauses = [clause for line in reading.lines for clause in words.clauses_of(line)]
+    verdict, titled = _said(clauses), _said(words.clauses_of(reading.title))
     if verdict is None:
         return None
     # A not-found page may joke, but only its title can vouch that it is no more than that.
@@ -86,7 +85,3 @@ def _said(clauses: list[str]) -> tuple[Result, str] | None:
         if pattern.fullmatch(clause.lower())
     )
     return next(found, None)
-
-
-def _clauses(line: str) -> list[str]:
-    return [clause for part in _CLAUSE_END.split(line.replace("\u2019", "'")) if (clause := part.strip(" ."))]

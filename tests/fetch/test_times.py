@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from babel.dates import format_timedelta
 
-from wakeful.watcher.reading.times import without_relative_times
+from wakeful.fetch.times import without_relative_times
 
 LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs ro hu tr id vi ru uk el ar fa he hi bn th zh zh_TW ja ko"
 AGES = [timedelta(**{unit: n}) for unit in ("seconds", "minutes", "hours", "days") for n in (1, 2, 5, 21)]

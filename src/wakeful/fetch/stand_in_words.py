@@ -2,6 +2,12 @@
 
 import re
 
+_CLAUSE_END = re.compile(r"[.:,](?: |$)|[!?|…·•¡¿()。、\uff01\uff0c\uff1a\uff1f]| [-\u2013\u2014/] ")
+
+
+def clauses_of(line: str) -> list[str]:
+    return [clause for part in _CLAUSE_END.split(line.replace("\u2019", "'")) if (clause := part.strip(" ."))]
+
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
