@@ -34,6 +34,7 @@ routines = sa.Table(
     required("limits", Json),
     required("daily_budget", sa.Float),
     required("permissions", Json),
+    required("paths", Json, default=list),
     required("state", Text, default=""),
     required("failures", sa.Integer, default=0),
     required("causes_told", Json, default=list),

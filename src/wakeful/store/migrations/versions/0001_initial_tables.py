@@ -128,6 +128,17 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("answers_project_id_index"), ["project_id"], unique=False)
 
     op.create_table(
+        "change_settings",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("author_name", sa.Text(), nullable=True),
+        sa.Column("author_email", sa.Text(), nullable=True),
+        sa.Column("pull_requests", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("change_settings_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("change_settings_pk")),
+    )
+    op.create_table(
         "entries",
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -287,6 +298,50 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "changes",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("agent_id", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=True),
+        sa.Column("need_id", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("proposal", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("diff", sa.Text(), nullable=False),
+        sa.Column("trouble", sa.Text(), nullable=True),
+        sa.Column("commits", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("blobs", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("pull_request", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("merge_commit", sa.Text(), nullable=True),
+        sa.Column("merged_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("findings", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=True),
+        sa.Column("merged_seq", sa.BigInteger(), nullable=False),
+        sa.Column("seen_seq", sa.BigInteger(), nullable=False),
+        sa.Column("checked_seq", sa.BigInteger(), nullable=False),
+        sa.Column("awaits", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint(
+            "state IN ('waiting', 'merging', 'ready', 'pull_request', 'merged', 'rejected')",
+            name="changes_state",
+        ),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("changes_agent_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("changes_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("changes_pk")),
+        sa.UniqueConstraint("id", name=op.f("changes_id_key")),
+    )
+    with op.batch_alter_table("changes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("changes_agent_id_index"), ["agent_id"], unique=False)
+        batch_op.create_index(batch_op.f("changes_awaits_index"), ["awaits"], unique=False)
+        batch_op.create_index(batch_op.f("changes_project_id_seq_index"), ["project_id", "seq"], unique=False)
+
+    op.create_table(
         "mcp_servers",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -360,6 +415,7 @@ def upgrade() -> None:
         sa.Column("limits", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("daily_budget", sa.Float(), nullable=False),
         sa.Column("permissions", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("paths", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("causes_told", sa.JSON(none_as_null=True), nullable=False),
@@ -498,6 +554,24 @@ def upgrade() -> None:
             batch_op.f("charges_project_id_charged_at_index"), ["project_id", "charged_at"], unique=False
         )
         batch_op.create_index(batch_op.f("charges_routine_id_index"), ["routine_id"], unique=False)
+
+    op.create_table(
+        "drafts",
+        sa.Column("turn_id", sa.Text(), nullable=False),
+        sa.Column("change_id", sa.Text(), nullable=False),
+        sa.Column("message_key", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=True),
+        sa.Column("proposal", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("diff", sa.Text(), nullable=False),
+        sa.Column("edits", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["turns.id"], name=op.f("drafts_turn_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", name=op.f("drafts_pk")),
+    )
+    with op.batch_alter_table("drafts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("drafts_change_id_index"), ["change_id"], unique=False)
+        batch_op.create_index(batch_op.f("drafts_message_key_index"), ["message_key"], unique=False)
 
     op.create_table(
         "hearings",
