@@ -134,7 +134,7 @@ async def running(
             notifier=notifier,
             poller=poller,
         )
-        await parts.enter_async_context(listening(build_receiver(db), hook_port))
+        await parts.enter_async_context(listening(build_receiver(services), hook_port))
         await parts.enter_async_context(listening(build_application(services), app_port))
         parts.callback(db.changes.end)
         write_private(settings.data / SERVER_FILE, json.dumps({"url": local, "token": token}))

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.api import equals, on
-from wakeful.web.receiver import read_payload
+from wakeful.web.payloads import read_payload
 
 SCHEDULES = json.loads((Path(__file__).parent.parent / "cases" / "schedules.json").read_text())["cases"]
 

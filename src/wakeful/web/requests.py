@@ -16,18 +16,18 @@ def bearer(request: HTTPConnection) -> str | None:
     return secret.strip() if scheme.lower() == "bearer" else None
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     body, declared = bytearray(), int(request.headers.get("content-length", 0))
     try:
-        if declared <= MAX_BODY:
+        if declared <= limit:
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > MAX_BODY:
+                if len(body) > limit:
                     break
     except ClientDisconnect:
         raise Malformed("The sender hung up before the end of the body.") from None
-    if max(declared, len(body)) > MAX_BODY:
-        raise TooLarge("The body is larger than the limit of 1 MiB. Send less at a time.")
+    if max(declared, len(body)) > limit:
+        raise TooLarge(f"The body is larger than the limit of {limit // 2**20} MiB. Send less at a time.")
     return bytes(body)
 
 

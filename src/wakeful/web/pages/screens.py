@@ -6,7 +6,8 @@ from starlette.responses import RedirectResponse, Response
 
 from wakeful.chats.agents import get_agent, list_agents
 from wakeful.projects.projects import list_projects
-from wakeful.routines.hooks import list_deliveries, list_hooks
+from wakeful.routines.deliveries import list_deliveries
+from wakeful.routines.hooks import list_hooks
 from wakeful.routines.inventory import names_in, routine_names
 from wakeful.routines.items import list_items
 from wakeful.routines.routines import get_routine, list_routines
@@ -17,14 +18,14 @@ from wakeful.store.transactions import Reader
 from wakeful.tools.toolbox import list_tools
 from wakeful.triggers.catalog import KINDS, kind_named
 from wakeful.web.event_streams import event_stream
-from wakeful.web.pages import chat_screens, need_screens, settings_screens, watch_screens
+from wakeful.web.pages import change_screens, chat_screens, need_screens, settings_screens, watch_screens
 from wakeful.web.pages.frames import ALL
 from wakeful.web.pages.rendering import render
 from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, in_frame, of_agent
 from wakeful.web.services import Db
 
 router = ScreenRouter()
-for area in (chat_screens, need_screens, settings_screens, watch_screens):
+for area in (change_screens, chat_screens, need_screens, settings_screens, watch_screens):
     router.include_router(area.router)
 
 
