@@ -26,7 +26,9 @@ def urlset(urls):
     st.sampled_from([bytes, gzip.compress]),
 )
 def test_every_form_of_sitemap_gives_its_pages(urls, form, encoding, pack):
-    assert read(pack(form(urls).encode(encoding))) == Sitemap(pages=urls)
+    sitemap = read(pack(form(urls).encode(encoding)))
+    assert sitemap == Sitemap(pages=urls, is_whole=sitemap.is_whole)
+    assert sitemap.is_whole or not urls
 
 
 @given(st.sampled_from([b"", b"<", b"\x1f\x8b", b"<urlset><url><loc>", b"<?xml "]), st.binary())

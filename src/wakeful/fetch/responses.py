@@ -1,8 +1,10 @@
 """What a server answered."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cached_property
 
 from w3lib.encoding import html_to_unicode
@@ -13,6 +15,8 @@ from wakeful.fetch.urls import resolve_if_valid
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 # 999 is what LinkedIn answers to any robot.
 _REFUSALS = frozenset({401, 403, 429, 999})
+_LINK = re.compile(r"<([^<>]*+)>([^<]*+)")
+_LINK_PARAMETER = re.compile(r'; *+(\w++) *+= *+"?([^";,]*+)')
 
 
 def is_html(headers: Mapping[str, str]) -> bool:
@@ -54,6 +58,23 @@ class Response:
         if self.status not in _REDIRECTS or "Location" not in self.headers:
             return None
         return resolve_if_valid(self.url, self.headers["Location"])
+
+    @cached_property
+    def links(self) -> list[dict[str, str]]:
+        """The parameters of each link in the Link headers, with its address as `url`."""
+        given = ", ".join(value for name, value in self.headers.items() if name.lower() == "link")
+        return [
+            {name.lower(): value.strip() for name, value in _LINK_PARAMETER.findall(rest)} | {"url": url}
+            for url, rest in _LINK.findall(given)
+        ]
+
+    @property
+    def sent_at(self) -> datetime | None:
+        """By the server's own clock."""
+        try:
+            return parsedate_to_datetime(self.headers.get("Date", "")).replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            return None
 
     @cached_property
     def is_challenge(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from wakeful.store.transactions import Row
 from wakeful.triggers.events import Event
@@ -35,3 +35,10 @@ class PolledSource(Protocol):
 
     async def look(self, project: Row, state: Any) -> Look:
         """`state` is None at first. A `WakefulError` leaves it as it was, and is shown to the owner."""
+
+
+@runtime_checkable
+class SoughtSource(Protocol):
+    """A polled source that finds out by itself whether a project has it."""
+
+    def is_found(self, state: Any) -> bool: ...

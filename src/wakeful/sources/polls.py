@@ -10,7 +10,7 @@ from wakeful.chats.needs import ask_for_a_connection, withdraw_need
 from wakeful.projects.secrets import digest
 from wakeful.prose import escaped
 from wakeful.shapes import Instant, Shape
-from wakeful.sources.looks import Look, PolledSource
+from wakeful.sources.looks import Look, PolledSource, SoughtSource
 from wakeful.sources.recording import record, record_baseline
 from wakeful.store.tables import polls, projects
 from wakeful.store.transactions import Reader, Row, Transaction
@@ -51,6 +51,10 @@ def list_polls(db: Reader, project_id: str, sources: Sequence[PolledSource]) -> 
     for source in sources:
         if subject := source.subject(project):
             last = last_poll(db, project_id, source.name, subject)
+            if isinstance(source, SoughtSource) and not (
+                last and (last.trouble or source.is_found(last.state))
+            ):
+                continue
             named = {"source": source.name, "title": source.title}
             listed.append(Poll.of(last, **named) if last else Poll.parse(named))
     return listed

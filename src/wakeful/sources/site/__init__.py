@@ -1,0 +1,1 @@
+"""Polls the site itself, for publishes, outages and languages."""

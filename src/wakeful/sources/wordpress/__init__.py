@@ -1,0 +1,1 @@
+"""Polls a WordPress site through its REST API."""
