@@ -9,6 +9,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from wakeful.changes.offers import Offering, what_it_proposes
+from wakeful.changes.reviews import Reviews
 from wakeful.chats.compaction import Compaction
 from wakeful.chats.conclusions import Work
 from wakeful.chats.needs import stop_asking_for_a_model
@@ -88,14 +90,15 @@ async def running(
         streams = Streams()
         compiler = Compiler(db, models, settings.compile_seconds)
         watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, models))
-        mirrors = Mirrors(settings.data, vault)
-        extensions = await parts.enter_async_context(extending(settings, db.patient(), vault))
+        mirrors = Mirrors(db, settings.data, vault, settings.allow_private)
+        extensions = await parts.enter_async_context(extending(settings, db.patient(), vault, mirrors))
         access = SiteAccess(vault, settings.allow_private)
         checking = Checking(db.patient(), access)
         kit = Kit(
             db.patient(), settings, access, models, compiler, watcher, sampler, extensions, checking, mirrors
         )
         poller = Poller(db, polled_sources(db, access, mirrors))
+        reviews = Reviews(db, mirrors, checking, settings.allow_private, partial(poller.soon, name="git"))
         worker = _worker(db, engines, kit, streams)
         notifier = Notifier(db, vault, addresses.app)
         asking = Asking(db, models, settings.judge_seconds)
@@ -112,8 +115,11 @@ async def running(
         await parts.enter_async_context(_sweeping(notifier.sweep, every=1))
         await parts.enter_async_context(_sweeping(watcher.sweep, every=0.5))
         await parts.enter_async_context(_sweeping(watcher.manners.forget_idle_hosts, every=3600))
+        await parts.enter_async_context(_sweeping(mirrors.remove_abandoned, every=600))
         await parts.enter_async_context(poller.open())
         await parts.enter_async_context(_sweeping(poller.sweep, every=2))
+        await parts.enter_async_context(reviews.open())
+        await parts.enter_async_context(_sweeping(reviews.sweep, every=1))
         await parts.enter_async_context(_sweeping(worker.sweep, every=2))
         await parts.enter_async_context(_sweeping(partial(_keep_claim, db), every=1))
 
@@ -133,6 +139,7 @@ async def running(
             kit=kit,
             notifier=notifier,
             poller=poller,
+            reviews=reviews,
         )
         await parts.enter_async_context(listening(build_receiver(services), hook_port))
         await parts.enter_async_context(listening(build_application(services), app_port))
@@ -158,8 +165,8 @@ def _worker(db: Database, engines: Engines, kit: Kit, streams: Streams) -> Worke
 
     tools = partial(tools_for, kit)
     work: dict[TurnKind, Work] = {
-        "run": Runs(kit.db, kit.checking, kit.models, mind, tools),
-        "chat": Replies(kit.models, mind, streams, tools),
+        "run": Offering(Runs(kit.db, kit.checking, kit.models, mind, tools, what_it_proposes)),
+        "chat": Offering(Replies(kit.models, mind, streams, tools)),
         "summary": Compaction(kit.models, mind),
     }
     return Worker(db, work, workflows)

@@ -1,6 +1,7 @@
 import json
 
 from tests.model import calls, says
+from tests.repositories import Repository
 from tests.tools.scripts import on_sqlite
 from wakeful.tools.toolbox import BUILT_IN
 
@@ -15,8 +16,9 @@ def fixed_part(request):
     return request.body["messages"][0]["content"] + tools
 
 
-def test_the_fixed_prompt_and_all_the_tools_take_under_2000_tokens(app, project, site, model):
+def test_the_fixed_prompt_and_all_the_tools_take_under_2000_tokens(app, project, site, model, tmp_path):
     app.restart({"searxng_url": site.url})
+    app.patch(project.path, repository=str(Repository.make(tmp_path / "site", {"index.html": "Hello"})))
     app.post(f"{project.path}/recipients", 201, name="Boss", url=f"json://{site.host}/boss")
     skill = "---\nname: tone\ndescription: How we write.\n---\nPlainly."
     app.post(f"{project.agent}/skills", 201, files={"SKILL.md": skill})

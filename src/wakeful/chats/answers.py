@@ -15,6 +15,9 @@ def answer_need(tx: Transaction, need_id: str, answer: str) -> Need:
     need = tx.get_locked(needs, need_id)
     if need.closed_at:
         raise Conflict("This no longer needs an answer: it has one already, or its run has ended.")
+    if need.kind == "change":
+        path = f"/changes/{need.detail['changeId']}"
+        raise Invalid(f"A change is answered at {path}/approve, /reject or /revise.", field="answer")
     if need.kind == "approval":
         _answer_approval(tx, need, answer)
     elif need.kind == "decision":

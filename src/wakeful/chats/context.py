@@ -6,6 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from wakeful.chats.briefs import Line, PastCall
+from wakeful.chats.prompts import prompt
 from wakeful.chats.turns import Turn, is_a_run
 from wakeful.models.fences import fenced
 from wakeful.prose import clipped
@@ -19,7 +20,7 @@ REPORT_CHARACTERS = 6000
 REPORTS_CHARACTERS = 24_000
 
 _TALK = ("person", "reply", "tool")
-_NEWS = ("report", "decision", "failure", "notice")
+_NEWS = ("report", "decision", "change", "failure", "notice")
 _MESSAGES = sa.select(
     *messages.c["seq", "id", "kind", "title", "text", "card", "turn_id", "created_at"],
     needs.c.turn_id.label("asked_by"),
@@ -96,6 +97,11 @@ def _line(message: Row, fence: str) -> Line | PastCall:
         return PastCall(message.id, card["tool"], card["arguments"], told)
     if message.kind == "reply":
         return Line("agent", message.text)
+    if message.kind == "person" and "diff" in (message.detail or {}):
+        change = "\n".join(
+            filter(None, [message.question, message.detail["diff"], message.detail["trouble"]])
+        )
+        return Line("user", f"{fenced(change, fence)}\n{prompt('revise')}\n{message.text}")
     if message.kind == "person" and message.question:
         # A run may have copied its question from a page.
         question = fenced(message.question, fence) if is_a_run(message.asked_by) else message.question

@@ -12,7 +12,7 @@ from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import agents, messages
 from wakeful.store.transactions import Reader, Transaction
 
-MessageKind = Literal["person", "reply", "tool", "report", "decision", "quiet", "failure", "notice"]
+MessageKind = Literal["person", "reply", "tool", "report", "decision", "change", "quiet", "failure", "notice"]
 
 _LAST = (
     sa.select(messages.c.id, messages.c.kind, messages.c.run_count)

@@ -1,4 +1,4 @@
-"""What needs a person: decisions, approvals, and connections to make."""
+"""What needs a person: decisions, approvals, changes to review, and connections to make."""
 
 from typing import Any, Literal
 
@@ -28,7 +28,8 @@ class Need(Shape):
     title: str
     detail: dict[str, Any] = Field(
         description="A decision's `options`, `recommendation`, `confidence` and `topic`; "
-        "an approval's `tool`, `arguments` and `reason`; a connection's `how`."
+        "an approval's `tool`, `arguments` and `reason`; a connection's `how`; "
+        "a change's `changeId`, `revision`, `trouble` and the start of its `diff`."
     )
     answer: str | None
     created_at: Instant

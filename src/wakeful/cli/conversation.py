@@ -69,7 +69,8 @@ class Conversation:
     def _see_through(self, text: str, since: str | None, transcript: Transcript) -> Ending:
         send = partial(self.client.call, "POST", f"{self._path}/messages", {"text": text})
         while needs := self._needs(self._follow(send, since, transcript)):
-            need = needs[0]
+            # A change is only shown, so a question comes before it.
+            need = min(needs, key=lambda one: one["kind"] == "change")
             if not self.as_json:
                 show(need)
             if (answer := ask(need) if self.can_ask and not self.as_json else None) is None:

@@ -1,11 +1,11 @@
-"""A question or an approval, in a terminal."""
+"""A question, an approval or a change, in a terminal."""
 
 import json
 from typing import Any
 
 import typer
 
-from wakeful.cli.terminal import printable
+from wakeful.cli.terminal import printable, printable_lines
 
 Need = dict[str, Any]
 
@@ -22,6 +22,9 @@ def show(need: Need) -> None:
             detail["reason"],
             *(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in arguments),
         ]
+    elif need["kind"] == "change":
+        typer.echo(printable_lines(detail["diff"]))
+        lines = [f"Review it in the app, at /changes/{detail['changeId']}"]
     else:
         lines = [
             f"{number}. {option}{' (recommended)' if option == detail['recommendation'] else ''}"
@@ -33,6 +36,8 @@ def show(need: Need) -> None:
 
 def ask(need: Need) -> str | None:
     """None if the person leaves it for later."""
+    if need["kind"] == "change":
+        return None
     try:
         return _verdict() if need["kind"] == "approval" else _choice(need["detail"]["options"])
     except (EOFError, KeyboardInterrupt):

@@ -10,6 +10,7 @@ from wakeful.chats.live import LiveTurn
 from wakeful.chats.steps import Step, record_step
 from wakeful.chats.turns import Turn, note_progress
 from wakeful.checks.apart import inspect_apart
+from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference, Snapshot
 from wakeful.fetch.network import require_network
 from wakeful.prose import counted
@@ -43,12 +44,13 @@ class Checking:
         await self._db.write(_record, turn, checks, site.url, found, snapshot, started_at)
         return found
 
-    async def once(self, project_id: str, checks: Sequence[str]) -> Difference:
-        """Outside any routine, so every finding is new and nothing is stored."""
+    async def once(self, project_id: str, checks: Sequence[str], known: Sequence[Finding] = ()) -> Difference:
+        """Outside any routine, so every finding but the `known` is new, and nothing is stored."""
         site = await self._db.read(load_site, project_id, self._access)
         require_network(site.url)
+        previous = Snapshot(url=site.url).holding(known)
         async with self._sites[project_id], self._crawls:
-            return (await inspect_apart(site, checks, None, lambda _done, _known: None))[0]
+            return (await inspect_apart(site, checks, previous, lambda _done, _known: None))[0]
 
     @asynccontextmanager
     async def _a_crawl(self, live: LiveTurn) -> AsyncIterator[None]:

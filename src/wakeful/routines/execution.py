@@ -42,6 +42,8 @@ class Runs:
     models: Models
     mind: Callable[[], "Mind"]
     tools: Callable[[Reader, Turn, Assignment], Sequence[Tool]]
+    proposal: Callable[[Reader, Turn], str | None]
+    """Says which change to the site a turn has drafted, if any."""
 
     def job(self, db: Reader, turn: Turn) -> Job:
         assignment = load_assignment(db, turn)
@@ -72,7 +74,10 @@ class Runs:
         brief = await self.db.read(
             lambda db: brief_for(db, assignment, model, found, self.tools(db, assignment.turn, assignment))
         )
-        return await self.mind().decide(assignment.turn, brief)
+        outcome = await self.mind().decide(assignment.turn, brief)
+        if isinstance(outcome, Quiet) and (proposal := await self.db.read(self.proposal, assignment.turn)):
+            return Report(report=proposal)
+        return outcome
 
     def title(self, db: Reader, turn: Turn) -> str:
         return str(db.get(routines, turn.thread_id).name)

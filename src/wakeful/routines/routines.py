@@ -24,6 +24,16 @@ from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.inventory import Inventory
 
 
+def _inside_the_repository(pattern: str) -> str:
+    if (
+        not pattern.isprintable()
+        or "\\" in pattern
+        or {"", ".", ".."} & {*pattern.removesuffix("/").split("/")}
+    ):
+        raise Invalid("Give a path from the top of the repository, such as content/blog/**.")
+    return pattern
+
+
 class RoutineSettings(Shape):
     merged_fields = ("limits", "permissions")
 
@@ -36,6 +46,12 @@ class RoutineSettings(Shape):
     limits: Limits = Limits()
     daily_budget: Dollars = 2.0
     permissions: Permissions = {}
+    paths: Annotated[
+        list[Annotated[Name, AfterValidator(_inside_the_repository)]],
+        Field(
+            max_length=50, description="Globs of the files that its changes may touch. With none, any file."
+        ),
+    ] = []
 
 
 class RoutineFields(RoutineSettings):

@@ -15,6 +15,7 @@ from wakeful.shapes import Shape
 from wakeful.store.tables import agents
 from wakeful.store.transactions import Reader
 from wakeful.tools import notify
+from wakeful.tools.changes import propose_change, read_source
 from wakeful.tools.checks import run_check
 from wakeful.tools.extensions import offers
 from wakeful.tools.extensions.load_skill import load_skill
@@ -32,6 +33,7 @@ BUILT_IN = (
     *(create_routine, edit_routine, run_routine, delete_routine),
     *(add_watch, control_watch, delete_watch),
     *(read, read_items, run_check, fetch_page),
+    *(read_source, propose_change),
     *(remember, forget, save_state),
     *notify.TOOLS,
     *offers.BUILT_IN,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from wakeful.changes.reviews import Reviews
 from wakeful.chats.notifications.notifier import Notifier
 from wakeful.chats.streams import Streams
 from wakeful.chats.worker import Worker
@@ -39,6 +40,7 @@ class Services:
     kit: Kit
     notifier: Notifier
     poller: Poller
+    reviews: Reviews
 
 
 def services_of(request: Request) -> Services:

@@ -27,7 +27,10 @@ async def list_needs(db: Db, project_id: str, paging: Paged) -> Page[Need]:
 
 @router.post("/needs-you/{need_id}/answer")
 async def answer_need(db: Db, need_id: str, body: Answer) -> Need:
-    """A decision takes any words, an approval `approve` or `deny`. Any answer dismisses a connection."""
+    """A decision takes any words, an approval `approve` or `deny`. Any answer dismisses a connection.
+
+    A change is refused here, since its approval names a revision.
+    """
     return await db.write(answers.answer_need, need_id, body.answer)
 
 

@@ -1,5 +1,6 @@
 """The screen of a chat."""
 
+from wakeful.changes.changes import get_change
 from wakeful.chats.agents import get_agent
 from wakeful.chats.messages import list_messages
 from wakeful.chats.needs import get_need
@@ -16,7 +17,9 @@ router = ScreenRouter()
 def chat(db: Reader, visit: Visit, id: str) -> Drawing:
     messages = list_messages(db, id, visit.paging)
     # A question that is raised again has several messages, and its form goes with the latest.
-    asked_in = {one.need_id: one.id for one in messages.items[::-1] if one.need_id}
+    asked_in = {one.need_id: one.id for one in messages.items[::-1] if one.need_id and one.kind != "person"}
+    needs = {one.need_id: get_need(db, one.need_id) for one in messages.items if one.need_id}
+    reviewed = [need for need in needs.values() if need.kind == "change"]
     return of_agent(
         db,
         visit,
@@ -24,7 +27,8 @@ def chat(db: Reader, visit: Visit, id: str) -> Drawing:
         get_agent(db, id),
         messages=messages,
         is_latest=visit.paging.cursor is None,
-        needs={need_id: get_need(db, need_id) for need_id in asked_in},
+        needs=needs,
+        changes={need.id: get_change(db, need.detail["changeId"]) for need in reviewed},
         asked_in=asked_in,
         routines=list_routines(db, id, ALL).items[::-1],
         is_answering=is_answering(db, id),

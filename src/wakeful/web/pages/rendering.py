@@ -8,6 +8,7 @@ from lucide.jinja import lucide
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
+from wakeful.changes.diffs import hunks_by_file
 from wakeful.chats.markdown import diff_html, to_html
 from wakeful.checks.registry import CHECKS
 from wakeful.prose import counted
@@ -53,6 +54,7 @@ _TEMPLATES.filters.update(
     diff=diff_html,
     dollars=words.dollars,
     heading=lambda name: capitalised(spoken(name)),
+    hunks_by_file=hunks_by_file,
     interval=watch_words.interval,
     markdown=to_html,
     moment=_moment,

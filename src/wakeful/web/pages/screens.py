@@ -18,14 +18,21 @@ from wakeful.store.transactions import Reader
 from wakeful.tools.toolbox import list_tools
 from wakeful.triggers.catalog import KINDS, kind_named
 from wakeful.web.event_streams import event_stream
-from wakeful.web.pages import change_screens, chat_screens, need_screens, settings_screens, watch_screens
+from wakeful.web.pages import (
+    change_screens,
+    chat_screens,
+    need_screens,
+    settings_screens,
+    source_screens,
+    watch_screens,
+)
 from wakeful.web.pages.frames import ALL
 from wakeful.web.pages.rendering import render
 from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, in_frame, of_agent
 from wakeful.web.services import Db
 
 router = ScreenRouter()
-for area in (change_screens, chat_screens, need_screens, settings_screens, watch_screens):
+for area in (change_screens, chat_screens, need_screens, settings_screens, source_screens, watch_screens):
     router.include_router(area.router)
 
 

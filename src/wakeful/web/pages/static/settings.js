@@ -19,7 +19,12 @@ function group(fields, name, read) {
 Object.assign(bodies, {
   agent: (fields) => ({ ...Object.fromEntries(fields), model: text(fields, "model") }),
   permissions: (fields) => group(fields, "permissions", text),
-  limits: (fields) => ({ ...numbers(fields, "dailyBudget"), ...group(fields, "limits", number), ...bodies.permissions(fields) }),
+  limits: (fields) => ({
+    ...numbers(fields, "dailyBudget"),
+    ...group(fields, "limits", number),
+    ...bodies.permissions(fields),
+    paths: fields.get("paths").match(/\S.*/g) ?? [],
+  }),
   web: (fields) => ({ hosts: fields.get("hosts").match(/[^\s,]+/g) ?? [], openWeb: fields.has("openWeb") }),
   budget: (fields) => ({ ...numbers(fields, "dailyBudget", "parallelRuns"), timezone: fields.get("timezone") }),
   model: (fields) => ({

@@ -1,0 +1,66 @@
+"""An agent reads the site's repository, and proposes changes to it."""
+
+import json
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from wakeful.changes import edits
+from wakeful.changes.drafts import load_draft
+from wakeful.changes.edits import Edit
+from wakeful.changes.lookup import look_up
+from wakeful.changes.proposing import DIFF_CHARACTERS, Wish, propose
+from wakeful.chats.tools import Done, Shown
+from wakeful.errors import Invalid
+from wakeful.projects.secrets import digest
+from wakeful.prose import clipped
+from wakeful.store.tables import projects
+from wakeful.store.transactions import Reader
+from wakeful.tools.tool import Situation, Use, tool
+
+_Text = Annotated[str, Field(max_length=DIFF_CHARACTERS)]
+_Line = Annotated[str, Field(max_length=2000)]
+
+
+def _has_a_repository(db: Reader, situation: Situation) -> bool:
+    return bool(db.get(projects, situation.agent.project_id).repository)
+
+
+@tool(in_chat="allow", in_run="allow", acts=False, is_useful=_has_a_repository)
+async def read_source(use: Use, find: _Line = "", part: Annotated[int, Field(ge=0)] = 1) -> Done:
+    """Read the site's source files. Find by path, page URL or phrase."""
+    async with use.kit.mirrors.opened(await use.db.read(Reader.get, projects, use.turn.project_id)) as mirror:
+        draft = await use.db.read(load_draft, use.turn)
+        commit = draft.proposal.commit if draft else await mirror.fetch()
+        answer = await look_up(mirror, commit, find.strip(), max(part, 1))
+    return Done(answer, Shown(title=f"Looked up {clipped(find, 100) or 'the files'} in the repository"))
+
+
+# It does not count as acting, since a call that a crash interrupted is safe to make again.
+@tool(in_chat="allow", in_run="allow", acts=False, is_useful=_has_a_repository)
+async def propose_change(
+    use: Use,
+    title: _Line,
+    path: _Line,
+    old: _Text = "",
+    new: _Text = "",
+    delete: bool = False,
+    fixes: Annotated[_Line, Field(description="The finding")] = "",
+) -> Done:
+    """Edit a source file, for review. The exact text old becomes new. Without old, it creates the file."""
+    wish = Wish(title, path.strip(), _edit(old, new, delete), digest(json.dumps([old, new, delete])), fixes)
+    draft = await propose(use.db, use.kit.mirrors, use.turn, use.call.key, wish)
+    answer = "The edit is made. When you finish, the owner is asked to review all your edits as one change."
+    shown = Shown(title=f"Edited {wish.path}, for review", details={"Change": draft.proposal.title})
+    return Done(answer, shown, is_outside=False)
+
+
+def _edit(old: str, new: str, delete: bool) -> Edit:
+    if delete and (old or new):
+        raise Invalid("`delete` removes the whole file. Call this again with only that, or without it.")
+    if delete:
+        return edits.deleted
+    if not (old or new):
+        raise Invalid("Call this again with `old` and `new`, with `new` for a new file, or with `delete`.")
+    return partial(edits.replaced, old, new) if old else partial(edits.created, new)
