@@ -13,9 +13,11 @@ from wakeful.sources.providers.provider import Ignored, Post, Provider
 from wakeful.sources.providers.registry import PROVIDERS
 from wakeful.sources.recording import record
 from wakeful.sources.whole_entries import as_patches, in_every_locale
-from wakeful.store.tables import hooks
+from wakeful.store.tables import hooks, projects
 from wakeful.store.transactions import Row, Transaction
+from wakeful.triggers.catalog import KINDS
 from wakeful.triggers.events import Event, parse_event
+from wakeful.triggers.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,15 @@ def _take(tx: Transaction, hook: Row, news: News) -> Taken:
     known = record(tx, hook.project_id, hook.id + news.channel, events)
     if not hook.has_published and any(event.on == "site.published" for event in events):
         tx.update(hooks, hook.id, has_published=True)
-    return Taken("accepted", " ".join(filter(None, (_summary(events, known), news.note))))
+    notes = (_summary(events, known), news.note, _off_main(events[0], tx.get(projects, hook.project_id)))
+    return Taken("accepted", " ".join(filter(None, notes)))
+
+
+def _off_main(event: Event, project: Row) -> str | None:
+    """A site that is built from `master` would otherwise stay silent, with no hint of why."""
+    if event.branch in (None, project.main_branch) or not KINDS[event.on].main_only:
+        return None
+    return f"It is on {quoted(event.branch)}, and only {quoted(project.main_branch)} wakes routines."
 
 
 def _summary(events: Sequence[Event], known: Sequence[bool]) -> str:

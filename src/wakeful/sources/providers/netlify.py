@@ -25,7 +25,7 @@ def _fits(given: str, post: Post, secret: str) -> bool:
     import jwt
 
     try:
-        claims = jwt.decode(given, secret, algorithms=["HS256"], issuer="netlify")
+        claims = jwt.decode(given, jwt.Key.load(secret, "HS256"), algorithms=["HS256"], issuer="netlify")
     except jwt.PyJWTError:
         return False
     return same(Payload(claims).text("sha256"), sha256(post.body).hexdigest())
