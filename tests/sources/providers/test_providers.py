@@ -107,7 +107,7 @@ IGNORED = [
     ("github", "deployment_status", deployment("success", "Preview"), "Preview"),
     ("github", "deployment_status", deployment("pending", "production"), "pending"),
     ("gitlab", "Push Hook", push(after="0" * 40), "deleted"),
-    ("gitlab", "Merge Request Hook", {"object_attributes": {"action": "update", "state": "merged"}}, "not the"),
+    ("gitlab", "Merge Request Hook", {"object_attributes": {"action": "update", "state": "merged"}}, "merge"),
     ("gitlab", "Deployment Hook", {"status": "success", "environment": "staging"}, "staging"),
     ("netlify", "deploy_created", NETLIFY_DEPLOY | {"context": "deploy-preview"}, "deploy-preview"),
     ("netlify", "deploy_locked", NETLIFY_DEPLOY, "deploy_locked"),
