@@ -56,20 +56,22 @@ def refuse_private(url: str, allow_private: Collection[str]) -> None:
             raise Invalid(private_words(normal))
 
 
-async def require_public(url: str, allow_private: Collection[str]) -> None:
-    """For a request that another server makes for us, whose socket we cannot see.
+async def require_public(url: str, allow_private: Collection[str]) -> list[str]:
+    """For a request that another server or program makes for us, whose socket we cannot see.
 
-    That server may pick any of the name's addresses, so all of them must be public.
+    It may pick any of the name's addresses, so all must be public. Gives those that were judged.
     """
     address = URL(url, encoded=True)
     if is_allowed(address, allow_private):
-        return
+        return []
     host = address.raw_host or ""
     if _is_plainly_private(host):
         raise PrivateAddress
     found = await asyncio.get_running_loop().getaddrinfo(host, address.port, type=socket.SOCK_STREAM)
-    if not all(is_public(str(endpoint[0])) for *_, endpoint in found):
+    judged = [str(endpoint[0]) for *_, endpoint in found]
+    if not all(map(is_public, judged)):
         raise PrivateAddress
+    return judged
 
 
 def _is_plainly_private(host: str) -> bool:

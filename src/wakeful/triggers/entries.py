@@ -36,8 +36,12 @@ def apply_change(event: Event, before: Mapping[str, Any] | None) -> Event:
     entry = {name: value for name, value in {**old, **(patch or {})}.items() if value is not None}
     fields = {**event.fields, "entry": entry}
     if patch is not None and "changedFields" not in fields:
-        fields["changedFields"] = [name for name, value in patch.items() if _differs(old.get(name), value)]
+        fields["changedFields"] = changed_fields(old, patch)
     return replace(event, fields=fields)
+
+
+def changed_fields(old: Mapping[str, Any], patch: Mapping[str, Any]) -> list[str]:
+    return [name for name, value in patch.items() if _differs(old.get(name), value)]
 
 
 def _differs(old: object, new: object) -> bool:

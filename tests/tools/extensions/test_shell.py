@@ -1,7 +1,6 @@
 """The shell: what it can reach, what it keeps, and its limits."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import psutil
@@ -9,6 +8,7 @@ import pytest
 
 from tests.api import eventually
 from tests.model import calls, reports, says
+from tests.repositories import Repository
 from tests.tools.extensions.using import answer, is_gone
 from tests.tools.scripts import on_sqlite
 from wakeful.tools.extensions import commands, sandbox
@@ -21,11 +21,6 @@ def run(tmp_path):
         return await commands.run_command(tmp_path / "computer", script, private)
 
     return run
-
-
-def git(folder, *arguments):
-    person = ["-c", "user.name=Ann", "-c", "user.email=ann@example.com"]
-    subprocess.run(["git", "-C", folder, *person, *arguments], check=True, capture_output=True)
 
 
 def sleepers():
@@ -57,12 +52,9 @@ def test_a_run_reaches_neither_the_network_nor_the_data_folder_nor_a_secret(app,
 def test_the_computer_keeps_a_scratch_copy_stops_on_request_and_goes_with_the_agent(
     app, project, model, tmp_path
 ):
-    (own := tmp_path / "site").mkdir()
-    (own / "index.html").write_text("Committed")
-    git(own, "init", "--initial-branch=trunk")
-    git(own, "remote", "add", "origin", "https://ann:her-password@git.example/site")
-    git(own, "add", ".")
-    git(own, "commit", "-m", "Begin")
+    own = tmp_path / "site"
+    repository = Repository.make(own, {"index.html": "Committed"}, branch="trunk")
+    repository.git("remote", "add", "origin", "https://ann:her-password@git.example/site")
     (own / "index.html").write_text("Unsaved")
     app.patch(project.path, repository=str(own))
     skill = {"SKILL.md": "---\nname: greet\ndescription: Greets.\n---\n", "bin/hi": "#!/bin/sh\necho Hi"}
@@ -78,8 +70,10 @@ def test_the_computer_keeps_a_scratch_copy_stops_on_request_and_goes_with_the_ag
     assert (own / "index.html").read_text() == "Unsaved"
 
     [computer] = (app.settings["data"] / "computers").iterdir()
-    app.patch(project.path, repository=str(computer / "scratch/repository"))
-    assert "data folder.]\n[Exit status 0.]" in shell("ls")
+    refusal = app.patch(project.path, 422, repository=str(computer / "scratch/repository"))
+    assert "data folder" in refusal["detail"]
+    app.patch(project.path, repository=str(Repository.make(tmp_path / "empty")))
+    assert "Push a commit to it.]\n[Exit status 0.]" in shell("ls")
 
     model.will(calls("shell", command="setsid sleep 600 & sleep 600"), says("Done."))
     app.post(f"{project.agent}/messages", 201, text="Wait.")

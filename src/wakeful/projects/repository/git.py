@@ -1,6 +1,7 @@
 """Runs git on a bare repository of Wakeful's own, where no hook and no one else's setting applies."""
 
 import asyncio
+import os
 import re
 from asyncio.subprocess import PIPE
 from collections.abc import Mapping
@@ -20,26 +21,35 @@ class GitFailed(WakefulError):
 
 
 async def run_git(
-    folder: Path, *arguments: str, given: bytes = b"", environment: Mapping[str, str] | None = None
+    folder: Path,
+    *arguments: str,
+    given: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+    seconds: float = SECONDS,
 ) -> bytes:
     """What it printed. `given` is its input."""
     whole = {
-        **plain_environment("SSH_AUTH_SOCK"),
+        **plain_environment("GIT_SSL_CAINFO"),
         "GIT_DIR": str(folder),
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_NO_LAZY_FETCH": "1",
         "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
         "GIT_TERMINAL_PROMPT": "0",
         "GIT_LITERAL_PATHSPECS": "1",
         "LC_ALL": "C",
         **(environment or {}),
     }
-    command = ["git", "-c", "core.hooksPath=/dev/null", *arguments]
+    command = ["git", "-c", "core.hooksPath=/dev/null", "-c", "gc.autoDetach=false", *arguments]
+    # uvloop raises at a write, even of nothing, to a git that has ended already.
+    stdin = PIPE if given else asyncio.subprocess.DEVNULL
     try:
-        async with asyncio.timeout(SECONDS), child(command, whole, stdin=PIPE, stderr=PIPE) as git:
-            output, said = await git.communicate(given)
+        async with asyncio.timeout(seconds), child(command, whole, stdin=stdin, stderr=PIPE) as git:
+            output, said = await git.communicate(given or None)
     except TimeoutError:
-        raise GitFailed(f"git took more than {SECONDS} seconds.") from None
+        raise GitFailed(f"git timed out after {seconds:g} seconds.") from None
     except OSError as error:
-        raise GitFailed(f"git could not be started: {error.strerror}.") from None
+        raise GitFailed(f"git could not be started: {error.strerror}. Install it.") from None
     if git.returncode:
         words = " ".join(said.decode(errors="replace").split())
         raise GitFailed(re.sub(r"\w+://[^\s']+", "the address", words)[:1000], git.returncode, output)

@@ -8,6 +8,8 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from wakeful.errors import WakefulError
+from wakeful.projects.repository.mirrors import Mirrors
+from wakeful.projects.repository.remotes import local_path
 from wakeful.store.database import Database
 from wakeful.store.tables import agents, projects
 from wakeful.store.transactions import Reader, Row
@@ -19,8 +21,9 @@ AT_ONCE = 4
 
 
 class Computers:
-    def __init__(self, db: Database, data: Path) -> None:
+    def __init__(self, db: Database, data: Path, mirrors: Mirrors) -> None:
         self._db = db
+        self._mirrors = mirrors
         self._data = data.resolve()
         self._folder = self._data / "computers"
         self._in_use = defaultdict[str, asyncio.Lock](asyncio.Lock)
@@ -31,17 +34,16 @@ class Computers:
         folder, note = self._folder / agent.id, ""
         async with self._in_use[agent.id], self._slots:
             project = await self._db.read(Reader.get, projects, agent.project_id)
-            address = (project.repository or "").strip()
             await asyncio.to_thread(_prepare, folder, await self._db.read(all_files_of, agent.id))
-            await asyncio.to_thread(repositories.forget_another, folder, address, project.main_branch)
+            await asyncio.to_thread(repositories.forget_another, folder, project)
             private = [self._data]
-            if address:
-                private += filter(None, [repositories.local_path(address)])
+            if project.repository:
+                private += filter(None, [local_path(project.repository)])
                 try:
-                    await repositories.update_mirror(folder, address, project.main_branch, self._data)
+                    await repositories.update_origin(folder, project, self._mirrors)
                 except WakefulError as error:
                     note = f"[The project's repository could not be fetched. {error}]\n"
-            clone = repositories.CLONE if repositories.has_mirror(folder) else ""
+            clone = repositories.CLONE if repositories.has_origin(folder) else ""
             return note + await run_command(folder, clone + command, private)
 
     async def remove_abandoned(self) -> None:

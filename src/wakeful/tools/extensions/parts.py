@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from wakeful.projects.repository.mirrors import Mirrors
 from wakeful.projects.secrets import Vault
 from wakeful.routines.sweep import keep_sweeping
 from wakeful.settings import Settings
@@ -21,8 +22,10 @@ class Extensions:
 
 
 @asynccontextmanager
-async def extending(settings: Settings, db: Database, vault: Vault) -> AsyncIterator[Extensions]:
-    extensions = Extensions(McpLink(db, vault), Computers(db, settings.data))
+async def extending(
+    settings: Settings, db: Database, vault: Vault, mirrors: Mirrors
+) -> AsyncIterator[Extensions]:
+    extensions = Extensions(McpLink(db, vault), Computers(db, settings.data, mirrors))
     chores = [
         asyncio.create_task(sandbox.why_not()),
         asyncio.create_task(keep_sweeping(extensions.mcp.refresh_stale, every=600)),

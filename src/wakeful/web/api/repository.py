@@ -1,55 +1,50 @@
 """A project's repository, and what opens it."""
 
-from typing import Literal
-
-from pydantic import Field
-
-from wakeful.shapes import Name, Shape
-from wakeful.store.tables import projects
-from wakeful.store.transactions import Reader
+from wakeful.projects.repository.connections import (
+    Connection,
+    NewConnection,
+    disconnect,
+    load_connection,
+    save_connection,
+    try_connection,
+)
+from wakeful.projects.repository.credentials import save_new_key
 from wakeful.web.api.routing import api_router
-from wakeful.web.services import Parts
+from wakeful.web.services import Db, Parts, Services
 
 router = api_router("Repository")
 
 
-class NewConnection(Shape):
-    address: str = Field(max_length=2000, description="A path, an https address or an ssh address.")
-    main_branch: Name | None = Field(None, description="If left out, the repository's default branch.")
-    token: str | None = Field(None, description="For https. If left out, the stored one is kept.")
-    username: Name | None = Field(None, description="Only where the host wants one beside the token.")
-
-
-class Connection(Shape):
-    address: str | None
-    main_branch: str
-    kind: Literal["path", "https", "ssh"] | None = None
-    has_token: bool = False
-    deploy_key: str | None = Field(None, description="The public half, to add at the host.")
-
-
-def load_connection(db: Reader, project_id: str) -> Connection:
-    project = db.get(projects, project_id)
-    return Connection(address=project.repository, main_branch=project.main_branch)
-
-
 @router.get("/projects/{project_id}/repository")
-async def get_repository(parts: Parts, project_id: str) -> Connection:
-    return await parts.db.read(load_connection, project_id)
+async def get_repository(db: Db, project_id: str) -> Connection:
+    return await db.read(load_connection, project_id)
 
 
 @router.put("/projects/{project_id}/repository")
 async def connect_repository(parts: Parts, project_id: str, new: NewConnection) -> Connection:
     """It is tried first, and saved only if it can be read."""
-    return await get_repository(parts, project_id)
+    await get_repository(parts.db, project_id)
+    tried = await try_connection(parts.db, parts.kit.mirrors, parts.vault, project_id, new, "address")
+    await parts.db.write(save_connection, parts.vault, project_id, tried)
+    await follow_connection(parts, project_id)
+    return await get_repository(parts.db, project_id)
 
 
 @router.delete("/projects/{project_id}/repository", status_code=204)
 async def disconnect_repository(parts: Parts, project_id: str) -> None:
     """Its token and its deploy key are forgotten."""
+    await parts.db.write(disconnect, project_id)
+    await follow_connection(parts, project_id)
 
 
 @router.post("/projects/{project_id}/repository/deploy-key", status_code=201)
 async def make_deploy_key(parts: Parts, project_id: str) -> Connection:
     """Replaces the key, if there is one. Add it at the host, and then connect the ssh address."""
-    return await get_repository(parts, project_id)
+    await parts.db.write(save_new_key, parts.vault, project_id)
+    return await get_repository(parts.db, project_id)
+
+
+async def follow_connection(parts: Services, project_id: str) -> None:
+    """The baseline is taken at once, so that the very next commit is news."""
+    parts.poller.soon(project_id, "git")
+    await parts.kit.mirrors.remove_abandoned()

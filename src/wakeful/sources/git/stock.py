@@ -1,0 +1,74 @@
+"""What the main branch holds: counted whole at first, and then followed from change to change."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+
+from wakeful.projects.repository.mirrors import Mirror
+from wakeful.shapes import Shape
+from wakeful.sources.git.files import Contents
+from wakeful.sources.git.history import Change, File, list_files
+from wakeful.sources.git.ledger import Broken, Ledger, News
+from wakeful.sources.git.progress import Stage
+from wakeful.sources.git.sites import Site
+from wakeful.sources.git.steps import Work
+from wakeful.sources.git.survey import find_sites, read_files
+from wakeful.triggers.events import Actor
+
+
+class Stock(Shape):
+    sites: list[Site] = []
+    faults: dict[str, str] = {}
+    """Of the sites' settings, by path."""
+    counts: dict[str, int] = {}
+    broken: dict[str, Broken] = {}
+
+
+async def take_stock(mirror: Mirror, head: str, before: Stock) -> tuple[Stock, list[News]]:
+    """With what stands, as if it had all just been made."""
+    files = await list_files(mirror, head)
+    sites, faults = await find_sites(mirror, files, before.sites)
+    readings, ledger = await read_files(mirror, files, sites), Ledger({}, {})
+    made = [Change(None, file) for file in readings]
+    standing = await asyncio.to_thread(ledger.take, made, {}, readings, Work(Actor(), {}))
+    stock = Stock(sites=sites, faults=faults, counts=+ledger.counts, broken=ledger.broken)
+    return stock, [*standing, *_form_fields(readings.values())]
+
+
+async def follow(
+    mirror: Mirror, head: str, before: Stock, stages: Sequence[Stage]
+) -> tuple[Stock, list[News], list[News]]:
+    """With what the inventory has yet to learn, and the news."""
+    sites, faults = await find_sites(mirror, await list_files(mirror, head), before.sites)
+    changes = [change for stage in stages for change in stage.changes]
+    last_good = [File(*one.last_good) for one in before.broken.values() if one.last_good]
+    new_files = [change.new for change in changes if change.new]
+    new = await read_files(mirror, new_files, sites)
+    old = await read_files(mirror, [*(change.old for change in changes if change.old), *last_good], sites)
+    if before.sites and sites != before.sites:
+        # What went is known by the name that it had: its language may have gone with it.
+        staying = {file.path for file in new_files}
+        old |= await read_files(mirror, [file for file in old if file.path not in staying], before.sites)
+    ledger, news = Ledger(before.counts, before.broken), []
+    for stage in stages:
+        news += stage.news
+        news += await asyncio.to_thread(ledger.take, stage.changes, old, new, stage.work)
+    if before.sites and sites != before.sites:
+        # Files that did not change may now be other entries.
+        stock, standing = await take_stock(mirror, head, before)
+        return stock.model_copy(update={"broken": _still(stock, ledger)}), standing, news
+    stock = Stock(sites=sites, faults=faults, counts=+ledger.counts, broken=ledger.broken)
+    return stock, _form_fields(new.values()), news
+
+
+def _still(stock: Stock, ledger: Ledger) -> dict[str, Broken]:
+    return {path: ledger.broken.get(path, broken) for path, broken in stock.broken.items()}
+
+
+def _form_fields(readings: Iterable[Contents | str]) -> list[News]:
+    """The inventory learns a form's fields from its answers."""
+    return [
+        News("form.submitted", {"formId": name, "answers": dict.fromkeys(fields, "")})
+        for contents in readings
+        if isinstance(contents, Contents)
+        for name, fields in contents.form_fields.items()
+    ]
