@@ -74,7 +74,7 @@ _KINDS = (
          {"url": _URL, "commit": _COMMIT},
          main_only=True),
     Kind("site.publish_failed", "a publish", "fails", "failed",
-         {"code": Field("name", "the error code"), "message": _MESSAGE},
+         {"code": Field("name", "the error code"), "message": _MESSAGE, "commit": _COMMIT},
          detail="message", main_only=True),
     Kind("site.down", "the site", "goes down", "went down",
          {"url": _URL, "reason": _REASON},

@@ -53,21 +53,21 @@ def _deployment(payload: Payload) -> Told:
     environment = payload.text("deployment_status.environment", "deployment.environment")
     if payload.get("deployment.production_environment") is not True and not is_production(environment):
         raise not_production(environment)
+    commit = payload.text("deployment.sha")
     if state == "success":
-        return one(
-            "site.published", url=status.text("environment_url"), commit=payload.text("deployment.sha")
-        )
+        return one("site.published", url=status.text("environment_url"), commit=commit)
     if state in ("failure", "error"):
-        return one("site.publish_failed", code=state, message=status.text("description"))
+        return one("site.publish_failed", code=state, message=status.text("description"), commit=commit)
     raise not_an_end(state)
 
 
 def _page_build(payload: Payload) -> Told:
-    state = payload.required("build.status")
+    state, commit = payload.required("build.status"), payload.text("build.commit")
     if state == "built":
-        event = draft("site.published", commit=payload.text("build.commit"))
+        event = draft("site.published", commit=commit)
     elif state == "errored":
-        event = draft("site.publish_failed", code=state, message=payload.text("build.error.message"))
+        message = payload.text("build.error.message")
+        event = draft("site.publish_failed", code=state, message=message, commit=commit)
     else:
         raise not_an_end(state)
     # The same build also comes as a deployment to `github-pages`.

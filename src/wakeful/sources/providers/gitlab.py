@@ -37,12 +37,12 @@ def _deployment(payload: Payload) -> Told:
     state, environment = payload.required("status"), payload.text("environment")
     if not is_production(payload.text("environment_tier") or environment):
         raise not_production(environment)
+    commit = payload.text("commit_url").rpartition("/")[2] or payload.text("short_sha")
     if state == "success":
-        commit = payload.text("commit_url").rpartition("/")[2] or payload.text("short_sha")
         return one("site.published", url=payload.text("environment_external_url"), commit=commit)
     if state == "failed":
         message = f"The deployment to {environment} failed. {payload.text('deployable_url')}"
-        return one("site.publish_failed", code=state, message=message.strip())
+        return one("site.publish_failed", code=state, message=message.strip(), commit=commit)
     raise not_an_end(state)
 
 

@@ -66,7 +66,9 @@ def _deploy(deploy: Payload, *, is_restored: bool) -> Told:
         raise not_an_end(state)
     if deploy.get("skipped") is True or "Canceled build" in message:
         raise Ignored("A build that was skipped or cancelled is not a failure.")
-    return one("site.publish_failed", id=event_id, code=state, message=message)
+    return one(
+        "site.publish_failed", id=event_id, code=state, message=message, commit=deploy.text("commit_ref")
+    )
 
 
 PROVIDER = Provider("Netlify", _tell, _name, Signature("x-webhook-signature", _fits))

@@ -28,7 +28,10 @@ def _tell(_: Headers, body: Payload) -> Told:
         case "deployment.error":
             event_id = f"vercel/{_in_production(body, 'preview')}/error"
             message = f"The production deployment failed. {body.text('payload.links.deployment')}"
-            return one("site.publish_failed", id=event_id, code="error", message=message.strip())
+            commit = body.text(*_COMMITS)
+            return one(
+                "site.publish_failed", id=event_id, code="error", message=message.strip(), commit=commit
+            )
         case "project.domain.created" | "domain.created":
             return one("domain.added", hostname=body.required("payload.domain.name"))
         case "project.domain.deleted":
