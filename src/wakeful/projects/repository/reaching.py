@@ -92,7 +92,7 @@ def _over_http(remote: Remote, origin: Origin, addresses: Sequence[str]) -> dict
     settings = {
         "http.followRedirects": "false",
         "http.lowSpeedLimit": "1",
-        "http.lowSpeedTime": str(3 * SILENCE_SECONDS),
+        "http.lowSpeedTime": "60",
     }
     environment = {}
     if addresses and not origin.host.startswith("["):
