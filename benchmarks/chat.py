@@ -76,10 +76,10 @@ async def main() -> None:
     async with instant_model() as url:
         environment = {"WAKEFUL_MODEL": "openai-chat:gpt-4o", "OPENAI_API_KEY": "-", "OPENAI_BASE_URL": url}
         async with serving(**environment) as server:
-            _, agent = await server.project(siteUrl="https://shop.example")
+            _, agent = await server.project(siteUrl="https://shop.example", sitePoll="off")
             print(f"The first reply after the start: {await first_word(server, agent) * 1000:.0f} ms")
             for count in (0, 10_000):
-                _, agent = await server.project(siteUrl="https://shop.example")
+                _, agent = await server.project(siteUrl="https://shop.example", sitePoll="off")
                 await first_word(server, agent)
                 fill(server, agent, count)
                 waits = [await first_word(server, agent) * 1000 for _ in range(ROUNDS)]

@@ -114,7 +114,7 @@ async def memory() -> None:
     for label, environment in ("no model", {}), ("a model set", A_MODEL):
         with served(PYTHON_MANUAL) as url:
             async with serving(**environment, WAKEFUL_ALLOW_PRIVATE="127.0.0.1") as server:
-                _, agent = await server.project(siteUrl=url, crawl={"external": False})
+                _, agent = await server.project(siteUrl=url, sitePoll="off", crawl={"external": False})
                 routine = await server.routine(agent, checks=["broken-links", "monitoring"])
                 await asyncio.sleep(2)
                 fresh = server.megabytes

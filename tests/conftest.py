@@ -1,5 +1,6 @@
 import logging
 import os
+from datetime import timedelta
 
 import pytest
 from hypothesis import settings
@@ -11,6 +12,7 @@ from tests.judge import scripted_judge  # noqa: E402
 from tests.model import scripted_model  # noqa: E402
 from tests.postgresql import throwaway_cluster  # noqa: E402
 from tests.servers import App  # noqa: E402
+from wakeful.sources import polls  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -33,6 +35,12 @@ def postgresql():
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request):
     return request.getfixturevalue("postgresql").new_database() if request.param == "postgresql" else None
+
+
+@pytest.fixture(autouse=True)
+def no_polls_unasked(monkeypatch):
+    """Moving the clock would start polls, whose requests a test would count among its own."""
+    monkeypatch.setattr(polls, "FIRST_AFTER", timedelta(days=3650))
 
 
 @pytest.fixture

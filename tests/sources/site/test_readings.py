@@ -31,6 +31,7 @@ def differs(before, after):
         ("No comments", "1 comment"),
         ("<p>41</p><p>Page views</p>", "<p>42</p><p>Page views</p>"),
         ("Rendered in 0.31 seconds", "Rendered in 0.2 seconds"),
+        ("Hi", "Hi<br />\n<b>Warning</b>:  No key in <b>/a.php</b> on line <b>3</b><br />"),
         ("© 2029 Acme", "© 2030 Acme"),
         ("<p>One</p><p>Two</p>", "<p>Two</p><p>One</p>"),
         ("Hi<input type=hidden value=a><script nonce=a>a</script>", "Hi<input type=hidden value=b>"),

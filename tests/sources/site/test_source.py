@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.api import on
+from tests.api import eventually, on
 from tests.sites import Reply, closed_url, in_turn, page
 from tests.sources.polling import polling
 from wakeful.errors import Offline
@@ -181,8 +181,11 @@ def test_a_publish_wakes_a_routine_unless_a_hook_or_the_setting_says_otherwise(a
         return len(project.events("site.published"))
 
     routine = project.routine(event=on("site.published"), checks=["broken-links"], batchSeconds=0)
+    site.pages["/"] = page("One", head=alternate("fr"))
+    app.later(minutes=1)
+    app.portal.call(app.services.poller.sweep)
+    assert eventually(lambda: app.get(project.path)["inventory"]["locales"]) == ["fr"]
     assert publishes_after("One") == 0
-    assert app.get(project.path)["inventory"]["locales"] == ["fr"]
     assert [poll["source"] for poll in app.all(f"{project.path}/sources")] == ["site"]
     assert publishes_after("Two") == 1
     assert routine.ended(1)[0]["wake"]["kind"] == "event"

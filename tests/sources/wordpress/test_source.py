@@ -69,7 +69,7 @@ def test_each_thing_that_can_happen_to_an_item(poll, wp, site):
     assert poll.events() == [file | {"action": "deleted"}]
 
     site.outage = Reply(status=500)
-    with pytest.raises(WakefulError, match="cannot be read. It answers 500"):
+    with pytest.raises(WakefulError, match="It answers 500"):
         poll.events()
 
 

@@ -34,7 +34,7 @@ class Document(Shape):
 class Form:
     read: Callable[[Response, datetime], Reading | None]
     first_reads: int = 1
-    most_reads: int = 2
+    later_reads: int = 2
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,6 @@ class Visitor:
         if old and _is_unchanged(answer, old.validator):
             return Revisit(old)
         known, loose = (unpack(old.marks), old.loose) if old else ({}, [])
-        most = form.most_reads if old else form.first_reads
         readings: list[Reading] = []
         while True:
             reading = await self._read(form, answer)
@@ -89,7 +88,8 @@ class Visitor:
             readings.append(reading)
             validator = _validator(answer)
             found = await asyncio.to_thread(difference, known, loose, [one.marks for one in readings])
-            if not found or len(readings) == most:
+            most = _reads_needed(form, readings, found, is_first=old is None)
+            if not found or len(readings) >= most:
                 break
             if len(readings) == most - 1 and not (found.added or found.removed):
                 await asyncio.sleep(TICK_SECONDS)
@@ -105,6 +105,13 @@ class Visitor:
         if not answer.ok or answer.is_challenge:
             return None
         return await asyncio.to_thread(form.read, answer, answer.sent_at or self._now)
+
+
+def _reads_needed(form: Form, readings: Sequence[Reading], found: Difference, is_first: bool) -> int:
+    """More of a document that varies, where a rotating part can stay, or stay away, by chance."""
+    if all(reading == readings[0] for reading in readings):
+        return form.first_reads if is_first else form.later_reads
+    return form.later_reads if found.added or found.altered else 2 * form.later_reads
 
 
 def _is_unchanged(answer: Response, validator: Validator | None) -> bool:

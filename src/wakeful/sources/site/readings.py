@@ -31,6 +31,7 @@ _ASSETS = "script[src], img[src], link[rel~=stylesheet], link[rel~=modulepreload
 _FEEDS = ", ".join(f'link[type="application/{kind}"]' for kind in ("rss+xml", "atom+xml", "feed+json"))
 _VERSIONS = frozenset({"v", "ver", "version", "h", "hash", "id", "rev", "build", "dpl"})
 _PUT_IN_BY_A_PROXY = re.compile(r"/cdn-cgi/|/_Incapsula_Resource|/akam/")
+_PHP_WARNING = re.compile(r"<br />\s<b>(?:Warning|Notice|Deprecated)</b>:.{0,1000}? on line <b>\d+</b><br />")
 _TIMESTAMP = re.compile(r"\d{10,}")
 _BACK_SOON = re.compile(
     r"(?:(?:site|scheduled) )?maintenance(?: in progress)?|temporarily unavailable"
@@ -39,7 +40,7 @@ _BACK_SOON = re.compile(
 
 
 def home_reading(response: Response, now: datetime) -> Reading | None:
-    markup = response.text[:_MOST_MARKUP]
+    markup = _PHP_WARNING.sub("", response.text[:_MOST_MARKUP])
     tree = LexborHTMLParser(markup)
     title = " ".join(node.text().split()) if (node := tree.css_first("head title")) else ""
     lines = page_text(markup).splitlines()[:_MOST_LINES]

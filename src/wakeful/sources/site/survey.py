@@ -15,7 +15,7 @@ from wakeful.sources.site.readings import feed_reading, home_reading
 from wakeful.sources.site.sitemaps import KeptSitemap, Sitemaps
 from wakeful.triggers.locales import normal_locale
 
-_HOME = Form(home_reading, first_reads=3, most_reads=6)
+_HOME = Form(home_reading, first_reads=3, later_reads=6)
 _FEED = Form(feed_reading)
 _USUAL_FEEDS = ("feed.xml", "index.xml", "rss.xml", "atom.xml")
 _MOST_ROOTS = 5
