@@ -21,6 +21,12 @@ def test_a_head_noun_names_a_type_only_if_one_type_has_it():
     assert read("a post changes", with_its_own) == "content.changed: contentType = posts"
 
 
+def test_blog_posts_are_found_under_the_names_that_site_generators_give_them():
+    for types in (["blog", "page"], ["posts"], ["blogPost", "posts"]):
+        inventory = project(contentTypes={name: [] for name in types})
+        assert read("a blog post changes", inventory) == f"content.changed: contentType = {types[0]}"
+
+
 def test_a_type_that_is_called_like_a_sort_of_file_is_told_apart_by_the_verb():
     inventory = project(contentTypes={"video": []})
     assert read("a video is published", inventory).startswith("content.changed")

@@ -19,6 +19,8 @@ _LETTERS = re.compile(r"[^\W_]+")
 _OWN_NOUNS = {"FORM": "form", "ROUTINE": "routine"}
 _MERE_UNITS = ("listing", "posting", "opening", "item", "entry", "article")
 """A job listing is also called a job."""
+_HOLD_BLOG_POSTS = ("blog", "post")
+"""What site generators call the folder, and WordPress the type."""
 _OTHER_LANGUAGE_NAMES = {"nb": "norwegian", "nn": "norwegian", "zh": "mandarin", "fa": "farsi"}
 
 _Titles = tuple[tuple[str, str], ...]
@@ -88,6 +90,8 @@ def _spellings(token: str, value: str, title: str, taken: set[tuple[str, str]]) 
         other = singular(whole) if singular(whole) != whole else plural(whole)
         if (token, other) not in taken:  # Of `tag` and `tags`, the one that was typed is meant.
             yield other, Name(token, value)
+    if token == "TYPE" and singular(whole) in _HOLD_BLOG_POSTS:
+        yield from ((spelling, Name(token, value, 2)) for spelling in ("blogpost", "blogposts"))
     if len(words) < 2:
         return
     if token == "TYPE" and words[-1] not in FUNCTION_WORDS and words[-1].isalpha():
