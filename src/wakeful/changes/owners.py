@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wakeful.changes.settings import NO_IDENTITY, get_settings
 from wakeful.changes.trees import Identity
-from wakeful.chats.needs import ask_for_a_connection
+from wakeful.chats.needs import ask_for_a_connection, withdraw_need
 from wakeful.errors import Conflict
 from wakeful.processes import child, plain_environment
 from wakeful.projects.repository.mirrors import Mirror
@@ -21,6 +21,7 @@ async def identity_of(db: Database, project_id: str, mirror: Mirror) -> Identity
     name = settings.author_name or await _ask_git(folder, "config", "user.name")
     email = settings.author_email or await _ask_git(folder, "config", "user.email")
     if name and email:
+        await db.write(withdraw_need, project_id, NO_IDENTITY)
         return Identity(name, email)
     how = f"{_WHY} Give a name and an e-mail address under [Changes](/projects/{project_id}/review)."
     await db.write(_ask_for_an_identity, project_id, how)
