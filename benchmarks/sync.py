@@ -69,7 +69,7 @@ async def timed(server: Server, times: list[tuple[float, float]]) -> AsyncIterat
 
 def report(what: str, times: list[tuple[float, float]]) -> None:
     seconds, cpu = map(statistics.median, zip(*times, strict=True))
-    print(f"{what:<40}{seconds:7.3f} s  {cpu:7.3f} s of CPU")
+    print(f"{what:<44}{seconds:7.3f} s  {cpu:7.3f} s of CPU")
 
 
 async def main(count: int) -> None:
@@ -77,7 +77,7 @@ async def main(count: int) -> None:
         repository = Path(folder)
         subprocess.run(["git", "init", "--quiet", "--bare", "--initial-branch=main", folder], check=True)
         commit(repository, {"hugo.toml": SETTINGS, **dict(map(entry, range(count)))}, first=True)
-        first, later, idle = [], [], []
+        first, edited, added, idle = [], [], [], []
         async with serving() as server:
             async with timed(server, first):
                 project, _ = await server.project(repository=folder)
@@ -85,16 +85,18 @@ async def main(count: int) -> None:
             inventory = (await server.call("GET", project))["inventory"]
             assert (len(inventory["contentTypes"]), len(inventory["locales"])) == (4, 3), inventory
             for number in range(ROUNDS):
-                commit(repository, dict([entry(number, edition=1)]))
-                for times in (later, idle):
+                for times, changed in ((edited, number), (added, count + number), (idle, None)):
+                    if changed is not None:
+                        commit(repository, dict([entry(changed, edition=1)]))
                     async with timed(server, times):
                         await server.call("POST", f"{project}/sync")
             events = (await server.call("GET", f"{project}/events?on=content.changed"))["items"]
-            assert [event["action"] for event in events] == ["updated"] * ROUNDS, events
+            assert [event["action"] for event in events] == ["created", "updated"] * ROUNDS, events
             report(f"Connecting and first sync, {count:,} entries", first)
-            report(f"One later commit, median of {ROUNDS}", later)
+            report(f"A commit that edits one, median of {ROUNDS}", edited)
+            report(f"A commit that adds one, median of {ROUNDS}", added)
             report(f"Nothing new, median of {ROUNDS}", idle)
-            print(f"{'The server afterwards':<40}{server.megabytes:7.0f} MB")
+            print(f"{'The server afterwards':<44}{server.megabytes:7.0f} MB")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import os
 import socket
 from base64 import b64encode
+from dataclasses import replace
 
 import pytest
 from cryptography.hazmat.primitives import serialization
@@ -180,3 +181,18 @@ async def test_a_silent_host_is_given_up(tmp_path, monkeypatch):
         remote = remote_at(f"https://127.0.0.1:{silent.getsockname()[1]}/site.git", "main")
         with pytest.raises(GitFailed, match="did not answer in time"):
             await Reach(tmp_path, ["127.0.0.1"])(tmp_path / "none", remote, "ls-remote", (), ())
+
+
+@pytest.mark.anyio
+async def test_git_connects_to_the_address_that_was_judged(site, tmp_path, monkeypatch):
+    async def judged(url, allow_private):
+        return ["127.0.0.1"]
+
+    monkeypatch.setattr(reaching, "require_public", judged)
+    remote, reach = remote_at(f"http://git.invalid:{site.server_port}/a.git", "main"), Reach(tmp_path, ())
+
+    with pytest.raises(GitFailed, match="unencrypted"):
+        await reach(tmp_path / "none", replace(remote, login=Login(None, TOKEN)), "ls-remote", (), ())
+    with pytest.raises(GitFailed, match="no such repository"):
+        await reach(tmp_path / "none", remote, "ls-remote", (), ())
+    assert len(site.requests) == 1

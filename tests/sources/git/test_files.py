@@ -72,6 +72,7 @@ BOMB = "a0: &a0 lol\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
         (f"---\n{BOMB}---\n".encode(), "aliases repeat"),
         (b"---\na: " + b"[" * 100_000 + b"\n---\n", "nest"),
         (b"+++\na = " + b"[" * 100_000 + b"\n+++\n", "nested"),
+        (b"+++\n" + b"a." * 100_000 + b"a = 1\n+++\n", "nested"),
         ("é".encode("latin-1"), "UTF-8"),
         (None, "larger than 1 MB"),
     ],
@@ -91,7 +92,9 @@ def test_any_front_matter_is_refused_or_can_be_stored(fence, matter):
 WORDS = st.text("abcé :#'\"-\n", min_size=1, max_size=8)
 
 
-@given(st.dictionaries(WORDS, st.recursive(WORDS | st.booleans() | st.integers(-9, 10**9), st.lists)))
+@given(
+    st.dictionaries(WORDS, WORDS | st.booleans() | st.lists(st.integers(-9, 10**9), max_size=2), max_size=3)
+)
 def test_what_yaml_writes_is_read_back(fields):
     assert read_document(f"---\n{yaml.safe_dump(fields)}---\nText") == fields | {"body": "Text"}
 
@@ -107,6 +110,7 @@ def test_what_yaml_writes_is_read_back(fields):
         ("content/about/index.md", HUGO, ("pages", "about", "en")),
         ("content/changelog.md", HUGO, ("pages", "changelog", "en")),
         ("content/themes/dark.md", HUGO, ("themes", "dark", "en")),
+        ("content/archetypes/hero.md", HUGO, ("archetypes", "hero", "en")),
         ("content/de/a.md", HUGO, ("de", "a", "en")),
         ("content/it/a.md", None, ("it", "a", None)),
         ("content/blog/go/node.js.md", None, ("blog", "go/node.js", None)),

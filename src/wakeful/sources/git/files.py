@@ -56,10 +56,10 @@ def media_type(path: str) -> str | None:
 
 def read_file(path: str, data: bytes | None, sites: Sequence[Site]) -> Contents:
     """Raises `Unreadable` for a broken entry or content model."""
-    if is_model(path):
+    place, contents = place_of(path, sites), Contents()
+    if not place and is_model(path):
         definitions = definitions_in(path, text_of(data))
         return Contents(things={("schema", name): written for name, written in definitions.items()})
-    place, contents = place_of(path, sites), Contents()
     try:
         text = text_of(data)
     except Unreadable:

@@ -1,5 +1,6 @@
 """Reads commits, differences and files from a mirror, each sort in one call however many there are."""
 
+import asyncio
 import re
 import unicodedata
 from collections.abc import AsyncIterator, Collection, Iterable
@@ -88,9 +89,7 @@ async def read_changes(mirror: Mirror, pairs: Collection[Trees]) -> dict[Trees, 
 
 async def list_files(mirror: Mirror, commit: str) -> list[File]:
     """The plain ones."""
-    output = await mirror.git("ls-tree", "-r", "-z", commit)
-    rows = re.findall(rb"(\d+) \w+ (\w+)\t([^\0]+)\0", output)
-    return [file for mode, blob, path in rows if (file := _file(path, mode, blob)) and file.is_plain]
+    return await asyncio.to_thread(_listed, await mirror.git("ls-tree", "-r", "-z", commit))
 
 
 async def read_blobs(mirror: Mirror, blobs: Collection[str]) -> AsyncIterator[dict[str, bytes | None]]:
@@ -130,11 +129,20 @@ def blobs_of(changes: Iterable[Change]) -> dict[str, str | None]:
     return blobs
 
 
+def _listed(output: bytes) -> list[File]:
+    rows = re.findall(r"(?<![^\0])100\d+ blob (\w+)\t([^\0]+)", _text(output))
+    return [File(path, blob) for blob, path in rows]
+
+
+def _text(data: bytes) -> str:
+    """A Mac writes accents apart from their letters."""
+    return unicodedata.normalize("NFC", data.decode(errors="replace"))
+
+
 def _file(path: bytes, mode: bytes, blob: bytes) -> File | None:
     if mode == b"000000":
         return None
-    name = unicodedata.normalize("NFC", path.decode(errors="replace"))
-    return File(name, blob.decode(), mode.startswith(b"100"))
+    return File(_text(path), blob.decode(), mode.startswith(b"100"))
 
 
 def _lines(lines: Iterable[str]) -> bytes:

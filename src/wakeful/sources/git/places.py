@@ -74,7 +74,7 @@ def place_of(path: str, sites: Sequence[Site]) -> Place | None:
 def with_languages(sites: Sequence[Site], paths: Iterable[str]) -> list[Site]:
     """Those that list no languages get the ones that their files show."""
     files: dict[int, list[tuple[str, ...]]] = {id(site): [] for site in sites if not site.languages}
-    for path in paths:
+    for path in paths if files else ():
         site, content = _locate(path, sites)
         if content and id(site) in files:
             files[id(site)].append(content.parts)

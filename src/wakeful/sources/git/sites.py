@@ -39,7 +39,8 @@ def is_foreign(folder: str) -> bool:
 
 def settings_at(path: str) -> tuple[str, Generator] | None:
     """The root and the generator of the site that this file would set up."""
-    found = _SETTINGS.fullmatch(path)
+    may_be = "config" in path or "hugo." in path or ".eleventy." in path
+    found = may_be and _SETTINGS.fullmatch(path)
     if not found or is_foreign(found["root"]):
         return None
     generator: Any = found.lastgroup

@@ -9,7 +9,7 @@ from wakeful.sources.git.files import Contents
 from wakeful.sources.git.history import Change, File, list_files
 from wakeful.sources.git.ledger import Broken, Ledger, News
 from wakeful.sources.git.progress import Stage
-from wakeful.sources.git.sites import Site
+from wakeful.sources.git.sites import Site, settings_at
 from wakeful.sources.git.steps import Work
 from wakeful.sources.git.survey import find_sites, read_files
 from wakeful.triggers.events import Actor
@@ -38,8 +38,10 @@ async def follow(
     mirror: Mirror, head: str, before: Stock, stages: Sequence[Stage]
 ) -> tuple[Stock, list[News], list[News]]:
     """With what the inventory has yet to learn, and the news."""
-    sites, faults = await find_sites(mirror, await list_files(mirror, head), before.sites)
     changes = [change for stage in stages for change in stage.changes]
+    sites, faults = before.sites, before.faults
+    if not sites or any(map(_may_change_sites, changes)):
+        sites, faults = await find_sites(mirror, await list_files(mirror, head), before.sites)
     last_good = [File(*one.last_good) for one in before.broken.values() if one.last_good]
     new_files = [change.new for change in changes if change.new]
     new = await read_files(mirror, new_files, sites)
@@ -58,6 +60,12 @@ async def follow(
         return stock.model_copy(update={"broken": _still(stock, ledger)}), standing, news
     stock = Stock(sites=sites, faults=faults, counts=+ledger.counts, broken=ledger.broken)
     return stock, _form_fields(new.values()), news
+
+
+def _may_change_sites(change: Change) -> bool:
+    """A site is known by its settings, and by the names of its files."""
+    old, new = change
+    return not old or not new or old.path != new.path or settings_at(new.path) is not None
 
 
 def _still(stock: Stock, ledger: Ledger) -> dict[str, Broken]:

@@ -17,7 +17,7 @@ async def find_sites(
     mirror: Mirror, files: Collection[File], before: Sequence[Site]
 ) -> tuple[list[Site], dict[str, str]]:
     """With why settings cannot be read, by path. Such a site stays as it was."""
-    settings = {file: at for file in files if _may_be_settings(file.path) and (at := settings_at(file.path))}
+    settings = {file: at for file in files if (at := settings_at(file.path))}
     blobs: dict[str, bytes | None] = {}
     async for share in read_blobs(mirror, {file.blob for file in settings}):
         blobs |= share
@@ -48,10 +48,6 @@ async def read_files(
     async for share in read_blobs(mirror, by_blob):
         await asyncio.to_thread(read, share)
     return readings
-
-
-def _may_be_settings(path: str) -> bool:
-    return "config" in path or "hugo." in path or ".eleventy." in path
 
 
 def _sites(

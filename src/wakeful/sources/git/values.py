@@ -26,6 +26,8 @@ _WORDS = {"": None, "~": None} | {
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[-+]\d\d(?::?\d\d)?)?")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MOST_DEPTH}}}", re.M)
 _TOO_DEEP = f"it is nested more than {MOST_DEPTH} levels deep"
 
 
@@ -142,4 +144,11 @@ def _from_yaml(text: str) -> object:
     return _Yaml(text).read()
 
 
-_READERS: dict[str, Any] = {"yaml": _from_yaml, "yml": _from_yaml, "toml": tomllib.loads, "json": json.loads}
+def _from_toml(text: str) -> object:
+    # tomllib's cost grows with the square of a dotted key's length.
+    if _DEEP_KEY.search(text):
+        raise Unreadable(_TOO_DEEP)
+    return tomllib.loads(text)
+
+
+_READERS: dict[str, Any] = {"yaml": _from_yaml, "yml": _from_yaml, "toml": _from_toml, "json": json.loads}
