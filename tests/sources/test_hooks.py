@@ -127,6 +127,9 @@ def test_a_git_hosts_hook_takes_large_pushes_fetches_at_once_and_can_become_the_
     hook.send(status, {"x-github-event": "deployment_status"})
     assert is_deploy_hook()
     assert len(project.events("site.published")) == 1
+    app.patch(hook.path, paused=True)
+    assert not is_deploy_hook()
+    assert hook.http.post(f"{hook.url}/{hook.secret}/").status_code == 404
 
 
 def test_whole_entries_give_the_fields_that_changed_in_the_locales_that_changed(project, sender):

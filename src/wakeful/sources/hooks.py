@@ -79,7 +79,8 @@ def list_source_hooks(db: Reader, project_id: str, paging: Paging) -> Page[Hook]
 def has_deploy_hook(db: Reader, project_id: str) -> bool:
     """A git host's hook counts only once it has told of a publish, since many never will."""
     tells = sa.or_(hooks.c.source.in_(_HOSTS), hooks.c.has_published)
-    return db.first(sa.select(hooks.c.id).where(hooks.c.project_id == project_id, tells)) is not None
+    running = sa.select(hooks.c.id).where(hooks.c.project_id == project_id, ~hooks.c.paused)
+    return db.first(running.where(tells)) is not None
 
 
 def provider_of(hook: Row) -> Provider | None:

@@ -30,7 +30,7 @@ MAX_FROM_A_GIT_HOST = 25 * MAX_BODY
 
 def build_receiver(services: Services) -> Starlette:
     receive = _Receiver(services).receive
-    return Starlette(
+    receiver = Starlette(
         routes=[
             Route("/hooks/{id}", receive, methods=["POST"]),
             Route("/hooks/{id}/{secret}", receive, methods=["POST", "OPTIONS"]),
@@ -38,6 +38,9 @@ def build_receiver(services: Services) -> Starlette:
         ],
         exception_handlers=dict.fromkeys(HANDLED, _on_error),
     )
+    # Behind a proxy, the redirect would send a secret address on to plain HTTP.
+    receiver.router.redirect_slashes = False
+    return receiver
 
 
 class _Receiver:
@@ -81,6 +84,8 @@ class _Receiver:
             payload, arrival = await asyncio.to_thread(_read, provider, post)
         except WakefulError as error:
             payload, arrival = Payload({}), error
+        if isinstance(arrival, Delivery):
+            await self._services.poller.catch_up_before(hook.project_id, arrival.payload.events)
         answer = await self._news.submit(hook.id, arrival)
         if provider.is_git_host and isinstance(answer, Delivered) and "commits" in payload.fields:
             # Also when the push made no event: a forced one may have taken commits away.
