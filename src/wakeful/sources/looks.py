@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Protocol, runtime_checkable
 
+from wakeful.errors import WakefulError
 from wakeful.store.transactions import Row
 from wakeful.triggers.events import Event
 
@@ -20,8 +21,14 @@ class Look:
     """What stands already. The entries and the inventory learn of it, and no event is stored."""
     notes: Sequence[str] = ()
     """Sentences for the owner, such as which file cannot be read. They replace those of the last look."""
+    trouble: str | None = None
+    """What is wrong with the thing looked at. It is shown as a failure, but is not counted as one."""
     again_in: timedelta | None = None
     """If not after the usual time."""
+
+
+class ToldElsewhere(WakefulError):
+    """A failed look that asks nothing of the owner, since another source tells of its cause."""
 
 
 class PolledSource(Protocol):

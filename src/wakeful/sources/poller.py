@@ -6,15 +6,20 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
+from wakeful.changes.authorship import PUBLISHES
+from wakeful.changes.changes import waits_for_a_merge
 from wakeful.errors import DatabaseUnavailable, NotFound, Offline, WakefulError
 from wakeful.sources import polls
-from wakeful.sources.looks import Look, PolledSource
+from wakeful.sources.looks import Look, PolledSource, ToldElsewhere
 from wakeful.sources.polls import Poll
 from wakeful.store.database import Database
 from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader
+from wakeful.triggers.events import Event
 
 AT_ONCE = 8
+CATCH_UP_SECONDS = 1.5
+"""A hook's sender may give up after 2."""
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +29,7 @@ class Poller:
         self._db = db
         self._sources = {source.name: source for source in sources}
         self._looking = defaultdict[tuple[str, str], asyncio.Lock](asyncio.Lock)
-        self._waiting: set[tuple[str, str]] = set()
+        self._waiting: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._slots = asyncio.Semaphore(AT_ONCE)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -42,13 +47,13 @@ class Poller:
             if not self._looking[project_id, name].locked():
                 self.soon(project_id, name)
 
-    def soon(self, project_id: str, name: str) -> None:
+    def soon(self, project_id: str, name: str) -> asyncio.Task[None]:
         """Any number of calls during one look lead to one more."""
         if (project_id, name) not in self._waiting:
-            self._waiting.add((project_id, name))
-            task = asyncio.create_task(self._in_its_turn(project_id, name))
+            task = self._waiting[project_id, name] = asyncio.create_task(self._in_its_turn(project_id, name))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
+        return self._waiting[project_id, name]
 
     async def sync(self, project_id: str) -> list[Poll]:
         """Returns once the events are stored."""
@@ -57,12 +62,19 @@ class Poller:
                 await self._look(project_id, source)
         return await self.polls(project_id)
 
+    async def catch_up_before(self, project_id: str, arrived: Sequence[Event]) -> None:
+        """A publish is known for a routine's only if the merge that it brings out is told first."""
+        if any(event.on in PUBLISHES for event in arrived) and await self._db.read(
+            waits_for_a_merge, project_id
+        ):
+            await asyncio.wait([self.soon(project_id, "git")], timeout=CATCH_UP_SECONDS)
+
     async def polls(self, project_id: str) -> list[Poll]:
         return await self._db.read(polls.list_polls, project_id, list(self._sources.values()))
 
     async def _in_its_turn(self, project_id: str, name: str) -> None:
         async with self._looking[project_id, name], self._slots:
-            self._waiting.discard((project_id, name))
+            del self._waiting[project_id, name]
             # The project may have been deleted. The next sweep tells of a database that is away.
             with suppress(NotFound, DatabaseUnavailable):
                 await self._look(project_id, self._sources[name])
@@ -71,12 +83,14 @@ class Poller:
         project = await self._db.read(Reader.get, projects, project_id)
         subject = source.subject(project)
         if subject is None:
+            await self._db.write(polls.forget_trouble, project_id, source)
             return
         last = await self._db.read(polls.last_poll, project_id, source.name, subject)
         started_at = self._db.clock()
         seen: Look | WakefulError
         try:
             seen = await source.look(project, last.state if last else None)
+            await self.catch_up_before(project_id, seen.events)
             await self._db.write(polls.save_look, project_id, source, subject, last, seen, started_at)
             return
         except (NotFound, DatabaseUnavailable):
@@ -86,5 +100,5 @@ class Poller:
         except Exception:
             log.exception("Polling %s for %s met a fault in Wakeful.", source.name, project_id)
             seen = WakefulError("This met a fault in Wakeful. The server's log has it.")
-        counts = not isinstance(seen, Offline)
+        counts = not isinstance(seen, Offline | ToldElsewhere)
         await self._db.write(polls.save_trouble, project_id, source, subject, last, str(seen), counts)

@@ -30,13 +30,23 @@ class Poll(Shape):
 
 
 def due(db: Reader, sources: Sequence[PolledSource]) -> list[tuple[str, str]]:
+    """Also a source that was taken away while in trouble, so that its trouble is forgotten."""
     waiting = db.all(sa.select(*polls.c["project_id", "source", "subject"]).where(polls.c.due_at > db.now))
     not_yet = set(map(tuple, waiting))
+    troubled = set(
+        map(tuple, db.all(sa.select(*polls.c["project_id", "source"]).where(polls.c.trouble.is_not(None))))
+    )
+
+    def is_due(project: Row, source: PolledSource) -> bool:
+        if subject := source.subject(project):
+            return (project.id, source.name, digest(subject)) not in not_yet
+        return (project.id, source.name) in troubled
+
     return [
         (project.id, source.name)
         for project in db.all(projects.select().where(projects.c.created_at <= db.now - FIRST_AFTER))
         for source in sources
-        if (subject := source.subject(project)) and (project.id, source.name, digest(subject)) not in not_yet
+        if is_due(project, source)
     ]
 
 
@@ -76,8 +86,8 @@ def save_look(
         record_baseline(tx, project_id, look.baseline)
     if look.events:
         record(tx, project_id, source.name, look.events, since=last.polled_at if last else None)
-    seen = {"state": look.state, "notes": list(look.notes), "polled_at": started_at}
-    _save(tx, project_id, source, subject, look.again_in or source.every, trouble=None, failures=0, **seen)
+    seen = {"state": look.state, "notes": list(look.notes), "trouble": look.trouble, "polled_at": started_at}
+    _save(tx, project_id, source, subject, look.again_in or source.every, failures=0, **seen)
     withdraw_need(tx, project_id, _need_key(source))
 
 
@@ -102,6 +112,13 @@ def save_trouble(
             f"See [Sources](/projects/{project_id}/sources)."
         )
         ask_for_a_connection(tx, project_id, _need_key(source), f"{source.title} cannot be read", how)
+
+
+def forget_trouble(tx: Transaction, project_id: str, source: PolledSource) -> None:
+    tx.lock_project(project_id)
+    which = (polls.c.project_id == project_id, polls.c.source == source.name)
+    tx.execute(polls.update().where(*which).values(trouble=None, failures=0))
+    withdraw_need(tx, project_id, _need_key(source))
 
 
 def _save(

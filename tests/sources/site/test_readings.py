@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,6 +58,19 @@ def test_noise_is_no_change(before, after):
 )
 def test_an_edit_is_a_change(before, after):
     assert differs(before, after)
+
+
+def test_a_build_that_dates_every_page_today_is_a_change_but_the_next_day_is_none():
+    def marks(date, now):
+        urls = "".join(
+            f"<url><loc>https://example.com/{n}</loc><lastmod>{date}</lastmod></url>" for n in "ab"
+        )
+        return sitemap_reading(answer(f"<urlset>{urls}</urlset>"), now).marks
+
+    built = marks("2030-01-07", MONDAY)
+    assert difference(marks("2029-12-01", MONDAY), [], [built])
+    assert not difference(built, [], [marks("2030-01-09", MONDAY + timedelta(days=2))])
+    assert not difference(built, [], [marks("2030-01-07", MONDAY + timedelta(days=2))])
 
 
 def test_what_stands_in_for_a_document_is_not_read():

@@ -148,13 +148,14 @@ def test_three_failures_in_a_row_are_one_outage(poll, site, monkeypatch):
         {"on": "site.down", "url": site.url, "reason": "It answers 503 Service Unavailable."}
     ]
     assert poll.kinds(2) == []
+    assert "The site is down" in poll.look.trouble
     site.outage = None
     assert poll.kinds(2) == ["site.up"]
 
     for outage, looks in [(Reply(status=500), 2), (None, 1), (lambda _: None, 2), (Reply(status=429), 3)]:
         site.outage = outage
         assert poll.kinds(looks) == []
-    assert "keeps Wakeful out" in poll.look.notes[0]
+    assert "keeps Wakeful out" in poll.look.trouble
     site.outage = Reply(status=502)
     assert poll.kinds(3) == ["site.down"]
     site.outage, site.pages["/"] = None, page("Mended")

@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from math import ceil
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.sites import Reply, page
@@ -15,6 +16,7 @@ class WordPress:
         self.site, self.posts, self.last_id = site, {}, 0
         self.root, self.is_named = "index.php?rest_route=/", True
         self.hours, self.noise, self.password = 0, "", None
+        self.dropped, self.longest_page, self.has_index = (), 100, True
         self.after_a_list = lambda query: None
         site.pages.clear()
         site.otherwise = self._answer
@@ -51,7 +53,7 @@ class WordPress:
         if self.password and request.headers["Authorization"] != self.password:
             return self._error("incorrect_password" if request.headers["Authorization"] else "closed", 401)
         match route.strip("/").split("/"):
-            case [""]:
+            case [""] if self.has_index:
                 return self._json({"namespaces": ["wp/v2"], "gmt_offset": self.hours})
             case ["wp", "v2", "types"]:
                 return self._json({kind: {"rest_base": base} for kind, base in ROUTES.items()})
@@ -62,6 +64,7 @@ class WordPress:
         return self._error("rest_post_invalid_id", 404)
 
     def _list(self, base, query):
+        query = {name: value for name, value in query.items() if name not in self.dropped}
         posts = [
             one for one in self.posts.values() if ROUTES[one["type"]] == base and one["status"] == "publish"
         ]
@@ -69,14 +72,15 @@ class WordPress:
             posts = [post for post in posts if str(post["id"]) in query["include"].split(",")]
         order = query.get("orderby", "date").replace("date", "date_gmt")
         posts.sort(key=lambda post: post[order], reverse=True)
-        size = int(query["per_page"])
+        size = min(int(query["per_page"]), self.longest_page)
         start = (int(query.get("page", 1)) - 1) * size
         self.after_a_list(query)
         if posts and start >= len(posts):
             return self._error("rest_post_invalid_page_number", 400)
-        names = query["_fields"].split(",")
+        names = query.get("_fields", "id,modified_gmt").split(",")
         shown = [{name: post[name] for name in names if name in post} for post in posts[start : start + size]]
-        return self._json(shown, headers={"X-WP-Total": len(posts)})
+        counts = {"X-WP-Total": len(posts), "X-WP-TotalPages": ceil(len(posts) / size)}
+        return self._json(shown, headers={} if "counts" in self.dropped else counts)
 
     def _error(self, code, status):
         return self._json({"code": code, "message": "No.", "data": {"status": status}}, status=status)

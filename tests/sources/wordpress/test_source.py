@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.api import eventually
 from tests.sites import Reply
 from tests.sources.polling import polling
 from tests.sources.wordpress.stand_in import LONG_AGO, WordPress
@@ -30,10 +31,12 @@ def test_another_kind_of_site_is_asked_once_a_day(poll, site):
     site.outage = Reply(status=503)
     assert (poll.events(), site.paths) == ([], ["/"])
     site.outage = None
-    assert (poll.events(), site.paths) == ([], ["/", "/wp-json/", "/?rest_route=/"])
+    assert (poll.events(), site.paths[:3], len(site.paths)) == ([], ["/", "/wp-json/", "/?rest_route=/"], 4)
     assert (poll.events(), site.paths) == ([], [])
     assert not poll.source.is_found(poll.state)
-    WordPress(site).is_named = False
+    wp = WordPress(site)
+    wp.root, wp.is_named, wp.has_index = "wp-json/", False, False
+    wp.add()
     poll.now += timedelta(days=1)
     poll.events()
     assert poll.source.is_found(poll.state)
@@ -68,9 +71,10 @@ def test_each_thing_that_can_happen_to_an_item(poll, wp, site):
     del wp.posts[image]
     assert poll.events() == [file | {"action": "deleted"}]
 
-    site.outage = Reply(status=500)
-    with pytest.raises(WakefulError, match="It answers 500"):
-        poll.events()
+    for status in (500, 404):
+        site.outage = Reply(status=status)
+        with pytest.raises(WakefulError, match=f"answers {status}"):
+            poll.events()
 
 
 def test_many_posts_of_one_second_lose_nothing_and_cost_little(poll, wp, site):
@@ -86,15 +90,57 @@ def test_many_posts_of_one_second_lose_nothing_and_cost_little(poll, wp, site):
     wp.posts[scheduled] |= {"status": "publish", "date_gmt": f"{datetime.now(UTC):%FT%T}"}
     del wp.posts[ids[7]]
     assert actions(poll) == [(scheduled, "published"), (ids[7], "deleted")]
+    for id in ids[10:130]:
+        wp.edit(id, at=LONG_AGO + timedelta(days=1), title="Imported with an old time")
+    assert actions(poll) == [(id, "updated") for id in ids[10:130]]
     for id in ids[100:330]:
         wp.edit(id, title="Edited together")
     assert actions(poll) == [(id, "updated") for id in ids[100:330]]
     assert poll.events() == []
 
 
+@pytest.mark.parametrize(
+    ("longest_page", "dropped"), [(10, ()), (100, ("include",)), (30, ("include", "orderby"))]
+)
+def test_an_api_that_has_been_cut_down_loses_nothing(poll, wp, longest_page, dropped):
+    wp.longest_page, wp.dropped = longest_page, dropped
+    ids = [wp.add(at=LONG_AGO + timedelta(days=day)) for day in range(130)]
+    assert (poll.events(), len(poll.look.baseline)) == ([], 130)
+    wp.edit(ids[0], title="The oldest")
+    assert actions(poll) == [(ids[0], "updated")]
+    assert poll.events() == []
+
+
+def test_a_list_that_has_no_pages_and_no_counts_is_not_read_for_ever(poll, wp, site):
+    wp.dropped = ("page", "counts")
+    for _ in range(100):
+        wp.add(at=LONG_AGO)
+    assert (poll.events(), len(poll.look.baseline)) == ([], 100)
+    assert len(site.requests) < 10
+
+
+@pytest.mark.parametrize("database_url", [None])
+def test_it_asks_for_help_only_with_trouble_of_its_own_and_while_it_is_polled(app, project, wp, site):
+    def needs_after(syncs):
+        for _ in range(syncs):
+            app.post(f"{project.path}/sync")
+        return [need["title"] for need in app.all(f"{project.path}/needs-you")]
+
+    project.routine()
+    assert needs_after(1) == []
+    site.outage = Reply(status=503)
+    assert (needs_after(4), len(project.events("site.down"))) == ([], 1)
+    site.outage, wp.password = None, "closed"
+    assert needs_after(3) == ["WordPress cannot be read"]
+    app.patch(project.path, sitePoll="off")
+    app.later(minutes=1)
+    app.portal.call(app.services.poller.sweep)
+    eventually(lambda: not needs_after(0))
+
+
 def test_an_edit_is_found_after_the_clocks_went_back(poll, wp):
     wp.hours = 2
-    ids = [wp.add(at=datetime.now(UTC) - timedelta(minutes=20)) for _ in range(150)]
+    ids = [wp.add(at=datetime.now(UTC) - timedelta(minutes=20)) for _ in range(310)]
     wp.add(at=LONG_AGO)
     poll.events()
     wp.hours = 1

@@ -13,6 +13,8 @@ Marks = Mapping[str, str]
 
 NOW = "???"
 """The value tells the present time, and so says nothing."""
+TODAY = "!!!"
+"""Like `NOW`, but news where it takes the place of an older date."""
 RESTLESS = "***"
 """The value was seen to differ from one request to the next. It is never compared again."""
 _KEY, _VALUE = 7, len(NOW)
@@ -41,7 +43,7 @@ def marks_of(things: Iterable[tuple[str, str]]) -> Marks:
     for thing, value in things:
         values[thing].add(value)
     return {
-        _short(thing, _KEY): NOW if NOW in own else _short("\n".join(sorted(own)), _VALUE)
+        _short(thing, _KEY): min(own & {NOW, TODAY}, default="") or _short("\n".join(sorted(own)), _VALUE)
         for thing, own in values.items()
     }
 
@@ -65,7 +67,7 @@ def difference(old: Marks, loose: Collection[str], reads: Sequence[Marks]) -> Di
         altered=frozenset(
             key
             for key, value in new.items()
-            if old.get(key, value) != value and {old[key], value}.isdisjoint((NOW, RESTLESS))
+            if old.get(key, TODAY) not in (value, TODAY) and {old[key], value}.isdisjoint((NOW, RESTLESS))
         ),
     )
 

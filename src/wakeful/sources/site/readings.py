@@ -16,7 +16,7 @@ from wakeful.fetch.text import page_text
 from wakeful.fetch.urls import resolve_if_valid
 from wakeful.fetch.xml import mended
 from wakeful.sources.site.lines import things_said
-from wakeful.sources.site.marks import NOW, Reading, marks_of
+from wakeful.sources.site.marks import TODAY, Reading, marks_of
 from wakeful.triggers.locales import normal_locale
 
 MOST_SITEMAPS = 50
@@ -64,7 +64,7 @@ def sitemap_reading(response: Response, now: datetime) -> Reading | None:
         return None
     dates = {url: details.date for url, details in sitemap.details.items()}
     if len(written := set(dates.values())) == 1 and len(dates) > 1 and _is_this_minute(written.pop(), now):
-        dates = dict.fromkeys(dates, NOW)
+        dates = dict.fromkeys(dates, TODAY)
     listed = sorted(sitemap.sitemap_dates.items(), key=lambda entry: (len(entry[0]), entry[0]))
     half = MOST_SITEMAPS // 2
     # Of the sitemaps in the middle of a long index, only the index's own word is taken.

@@ -13,10 +13,11 @@ from wakeful.routines.sites import SiteAccess, load_site
 from wakeful.shapes import Shape
 from wakeful.sources.hooks import has_deploy_hook
 from wakeful.sources.looks import Look
+from wakeful.sources.polls import last_poll
 from wakeful.sources.site.documents import Visitor
 from wakeful.sources.site.survey import Survey, survey_site
 from wakeful.store.database import Database
-from wakeful.store.transactions import Row
+from wakeful.store.transactions import Reader, Row
 from wakeful.triggers.events import Event, parse_event
 
 FAILURES_FOR_DOWN = 3
@@ -33,6 +34,11 @@ class State(Shape):
 
 def polled_site(project: Row) -> str | None:
     return None if project.site_poll == "off" or not project.site_url else str(project.site_url).rstrip("/")
+
+
+def site_is_failing(db: Reader, project: Row) -> bool:
+    last = last_poll(db, project.id, SiteSource.name, polled_site(project) or "")
+    return bool(last and last.state and last.state["failures"])
 
 
 class SiteSource:
@@ -63,8 +69,8 @@ class SiteSource:
                 require_network(site.url)
                 return self._failed(site, old, str(error))
             if answer.is_refusal:
-                note = f"The site keeps Wakeful out, so publishes go unnoticed. {_words(answer)} {LET_IN}"
-                return Look(State(survey=old.survey).to_json(), self._recovery(site, old), notes=[note])
+                trouble = f"The site keeps Wakeful out, so publishes go unnoticed. {_words(answer)} {LET_IN}"
+                return Look(State(survey=old.survey).to_json(), self._recovery(site, old), trouble=trouble)
             if not answer.ok and answer.status != 304:
                 return self._failed(site, old, _words(answer))
             return await self._answered(project, site, old, visitor, answer)
@@ -96,7 +102,7 @@ class SiteSource:
         is_news = new.failures == FAILURES_FOR_DOWN
         events = [self._event("site.down", url=site.url, reason=reason)] if is_news else []
         verdict = "The site is down." if new.failures >= FAILURES_FOR_DOWN else "The last look failed."
-        return Look(new.to_json(), events, notes=[f"{verdict} {reason}"], again_in=AFTER_A_FAILURE)
+        return Look(new.to_json(), events, trouble=f"{verdict} {reason}", again_in=AFTER_A_FAILURE)
 
     def _recovery(self, site: Site, old: State) -> list[Event]:
         was_down = old.failures >= FAILURES_FOR_DOWN

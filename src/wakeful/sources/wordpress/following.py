@@ -49,7 +49,7 @@ class News:
         missing = known.keys() - listing.modified.keys() if listing.is_whole else set()
         moved = {key for key, at in listing.modified.items() if key not in known or known[key].modified != at}
         doubtful = missing | moved | {key for key, one in known.items() if one.digest}
-        async for some in collection.items(sorted(doubtful), items.fields_to_ask(self.kind)):
+        async for some in collection.items(sorted(doubtful), items.fields_to_ask(self.kind), listing.total):
             await asyncio.to_thread(self._take, some, known, listing.at)
             doubtful -= {item["id"] for item in some}
         for count, key in enumerate(sorted(doubtful & known.keys() - listing.modified.keys())):

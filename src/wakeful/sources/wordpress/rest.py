@@ -16,6 +16,8 @@ from wakeful.fetch.client import Fetcher, Response
 from wakeful.fetch.urls import origin_of, resolve_if_valid
 
 _RELATION = "https://api.w.org/"
+# Security plug-ins hide the index, and leave the posts.
+_PLACES = (("wp-json/", ""), ("?rest_route=/", ""), ("wp-json/", "wp/v2/posts?per_page=1"))
 # PHP prints its warnings ahead of the answer, and they have brackets of their own.
 _JSON_START = re.compile(r'\[\s*\{\s*"|\{\s*"|\[\s*\](?=\s*(?:<|$))')
 _MOST_FALSE_STARTS = 20
@@ -35,6 +37,7 @@ class Answer:
     data: Any
     total: int | None
     """How many items all the pages of a list have."""
+    pages: int | None
     sent_at: datetime
     """By the site's clock."""
 
@@ -55,8 +58,9 @@ class Rest:
         data = await asyncio.to_thread(json_in, response.body)
         if not response.ok or data is None:
             raise Declined(self._fault(response, data), response.status)
-        total = response.headers.get("X-WP-Total", "")
-        return Answer(data, int(total) if total.isdecimal() else None, response.sent_at or self._now)
+        counts = (response.headers.get(name, "") for name in ("X-WP-Total", "X-WP-TotalPages"))
+        total, pages = (int(count) if re.fullmatch("[0-9]{1,9}", count) else None for count in counts)
+        return Answer(data, total, pages, response.sent_at or self._now)
 
     def _fault(self, response: Response, data: Any) -> str:
         words = Visit.answered(response).words
@@ -94,9 +98,9 @@ def json_in(body: bytes) -> Any:
 async def find_root(fetcher: Fetcher, home: Response, folder: str) -> str | None:
     if named := await asyncio.to_thread(_named_root, home):
         return named
-    for root in (f"{folder}wp-json/", f"{folder}?rest_route=/"):
-        if _is_wordpress(await asyncio.to_thread(json_in, (await fetcher.get(root)).body)):
-            return root
+    for root, route in _PLACES:
+        if _is_wordpress(await asyncio.to_thread(json_in, (await fetcher.get(folder + root + route)).body)):
+            return folder + root
     return None
 
 
@@ -108,10 +112,14 @@ def _named_root(home: Response) -> str | None:
 
 
 def _is_wordpress(data: Any) -> bool:
-    """Its index, or an error in its own shape."""
+    """Its index, its posts, or an error in its own shape."""
     match data:
         case {"namespaces": list(namespaces)}:
             return "wp/v2" in namespaces
-        case {"code": str(), "message": str(), "data": {"status": 401 | 403}}:
+        case [{"id": int(), "modified_gmt": _}, *_] | {
+            "code": str(),
+            "message": str(),
+            "data": {"status": 401 | 403},
+        }:
             return True
     return False

@@ -14,8 +14,8 @@ from wakeful.fetch.urls import origin_of
 from wakeful.projects.projects import wordpress_headers
 from wakeful.routines.sites import SiteAccess, load_site
 from wakeful.shapes import Instant, Shape
-from wakeful.sources.looks import Look
-from wakeful.sources.site.source import polled_site
+from wakeful.sources.looks import Look, ToldElsewhere
+from wakeful.sources.site.source import polled_site, site_is_failing
 from wakeful.sources.wordpress.following import Followed, News
 from wakeful.sources.wordpress.items import MEDIA
 from wakeful.sources.wordpress.listing import Collection
@@ -57,11 +57,18 @@ class WordPressSource:
         return bool(state and state["root"])
 
     async def look(self, project: Row, state: Any) -> Look:
-        old = State.parse(state or {})
+        try:
+            return await self._look(project, State.parse(state or {}))
+        except (FetchError, Declined) as error:
+            if await self._db.read(site_is_failing, project):
+                raise ToldElsewhere(str(error)) from None
+            raise
+
+    async def _look(self, project: Row, old: State) -> Look:
         login = wordpress_headers(self._access.vault, project)
         wait = old.ruled_out_at + SEARCH_EVERY - self._db.clock() if old.ruled_out_at else timedelta()
         if wait > timedelta() and not login:
-            return Look(state, again_in=wait)
+            return Look(old.to_json(), again_in=wait)
         site = await self._db.read(load_site, project.id, self._access)
         credentials = Credentials(site.url, site.headers)
         async with Fetcher(
@@ -133,7 +140,7 @@ async def _search(fetcher: Fetcher, site: Site) -> str | None:
     home = await fetcher.get(site.url)
     if home.status < 500 and (root := await find_root(fetcher, home, crawl_folder(site.url, home.url))):
         return root
-    if home.status >= 500 or home.status == 429 or home.is_challenge:
+    if home.status >= 500 or home.status in (404, 429) or home.is_challenge:
         raise Declined(f"{site.url} answers {home.status}, and not with its home page.", home.status)
     return None
 
