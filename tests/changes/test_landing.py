@@ -4,6 +4,7 @@ from tests.changes.reviewing import Desk, edit
 from tests.repositories import Repository
 from wakeful.changes import states
 from wakeful.changes.landing import Landing
+from wakeful.sources import poller
 
 
 def push(clone, files):
@@ -61,7 +62,9 @@ def test_a_crash_after_the_push_merges_once_and_brings_back_nothing_that_was_for
     assert origin.git("ls-tree", "--name-only", "HEAD") == "content"
 
 
-def test_a_main_that_is_checked_out_in_any_worktree_is_left_to_its_owner(project, model, clone, tmp_path):
+def test_a_main_that_is_checked_out_in_any_worktree_is_left_to_its_owner(
+    project, model, clone, tmp_path, monkeypatch
+):
     ran = tmp_path / "a hook ran"
     (clone.path / ".git/hooks").mkdir()
     for name in ("pre-receive", "update", "post-receive", "post-update", "reference-transaction"):
@@ -73,13 +76,20 @@ def test_a_main_that_is_checked_out_in_any_worktree_is_left_to_its_owner(project
     for hook in (clone.path / ".git/hooks").iterdir():
         hook.chmod(0o755)
     desk, before = Desk(project, model, clone), working.head()
+    project.api.post(f"{project.path}/sync")
 
     change = desk.approve(desk.proposed(project.routine(instructions="Edit."), edit()))
 
     assert (change["state"], working.head(), working.git("status", "--short")) == ("ready", before, "")
     assert f"`git merge {change['branch']}`" in desk.last_said()
     assert not ran.exists()
-    working.git("merge", change["branch"])
-    project.api.later(minutes=5)
+    monkeypatch.setattr(poller, "CATCH_UP_SECONDS", 30)
+    working.merge(change["branch"])
+    project.emit("site.published")
     desk.settle()
     assert (desk.get(change)["state"], project.needs()) == ("merged", [])
+    project.emit("site.published")
+    assert [event["actor"].get("id") for event in project.events("site.published")] == [
+        change["routineId"],
+        None,
+    ]

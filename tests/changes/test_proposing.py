@@ -1,6 +1,7 @@
 from tests.api import eventually
 from tests.changes.reviewing import Desk, edit
 from tests.model import Refusal, calls, says
+from tests.repositories import Repository
 from tests.tools.scripts import cards
 
 
@@ -44,6 +45,7 @@ def test_a_runs_edits_are_one_change_within_its_paths_and_so_is_a_revision(
     assert "may change only" in model.requests[-1].tool_answers[0]
     assert (revised["revision"], revised["routineId"], len(desk.changes())) == (2, routine.id, 1)
     desk.approve(change, 409)
+    app.patch(project.path, repository=f"file://{origin}")
     assert desk.approve(revised)["state"] == "merged"
     assert origin.git("log", "-1", "--format=%an <%ce> %B") == (
         "Olga Owner <olga@example.com> Say what we bake\n\n"
@@ -55,7 +57,9 @@ def test_a_runs_edits_are_one_change_within_its_paths_and_so_is_a_revision(
     assert project.needs() == []
 
 
-def test_a_failed_turn_offers_nothing_and_a_repeat_adds_no_copy(app, project, model, desk, site):
+def test_a_failed_turn_offers_nothing_and_a_repeat_adds_no_copy_even_of_a_rejected_change(
+    app, project, model, desk, site
+):
     routine = project.routine(instructions="Edit.")
     model.will(edit(), Refusal(400))
     assert routine.run()["state"] == "failed"
@@ -77,8 +81,13 @@ def test_a_failed_turn_offers_nothing_and_a_repeat_adds_no_copy(app, project, mo
     assert [need["kind"] for need in project.needs()] == ["change"]
     assert [len(app.get(f"/runs/{run['id']}")["notifications"]) for run in routine.runs()] == [0, 1, 0]
 
+    app.post(f"/changes/{desk.changes()[-1]['id']}/reject")
+    model.will(edit(title="Once more"), calls("quiet"))
+    assert (routine.run()["outcome"], project.needs(), len(desk.changes())) == ("quiet", [], 2)
+    assert "has rejected this" in model.requests[-1].tool_answers[0]
 
-def test_the_owners_identity_is_their_repositorys_or_is_asked_for(
+
+def test_a_change_takes_its_identity_from_its_repository_and_ends_with_it(
     project, model, clone, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
@@ -94,3 +103,7 @@ def test_the_owners_identity_is_their_repositorys_or_is_asked_for(
     change = desk.approve(desk.changes()[0])
     assert clone.git("log", "-1", "--format=%an %ae", change["branch"]) == "Repository machine@example.com"
     assert [need["kind"] for need in project.needs()] == ["change"]
+
+    project.api.patch(project.path, repository=str(Repository.make(tmp_path / "other", {"a.md": "A"})))
+    assert (desk.get(change)["state"], project.needs()) == ("rejected", [])
+    assert "no longer connected" in desk.last_said()

@@ -15,8 +15,8 @@ from wakeful.triggers.events import Actor, Event
 
 CHANGES_KNOWN = 500
 
-_PUBLISHES = ("site.published", "site.publish_failed")
-_KINDS = frozenset({"code.changed", "branch.merged", *_PUBLISHES})
+PUBLISHES = ("site.published", "site.publish_failed")
+_KINDS = frozenset({"code.changed", "branch.merged", *PUBLISHES})
 # git indents the messages that it squashes.
 _TRAILER = re.compile(rf"^[ \t]*{ROUTINE_TRAILER}: (\S{{1,100}})[ \t\r]*$", re.M)
 _MERGE = re.compile(r"Merged? (?:[\w-]+ ){1,3}(?:#\d+ from )?'?(?:[\w.-]+/){0,3}(wakeful/\w+)")
@@ -83,7 +83,7 @@ def attributed(tx: Transaction, project_id: str, arrived: Sequence[Event]) -> li
     if kinds.isdisjoint(_KINDS):
         return list(arrived)
     authors = load_authors(tx, project_id)
-    unpublished = None if kinds.isdisjoint(_PUBLISHES) else load_unpublished(tx, project_id, authors.changes)
+    unpublished = None if kinds.isdisjoint(PUBLISHES) else load_unpublished(tx, project_id, authors.changes)
     told = []
     for event in arrived:
         actor = _author_of(event, authors, unpublished) if event.actor.type != "routine" else None
@@ -100,6 +100,6 @@ def _author_of(event: Event, authors: Authors, unpublished: Unpublished | None) 
         return authors.of_words(commit, fields.get("message", ""), fields.get("paths", ()))
     if event.on == "branch.merged":
         return authors.of_branch(fields.get("sourceBranch", ""))
-    if unpublished and event.on in _PUBLISHES and commit:
+    if unpublished and event.on in PUBLISHES and commit:
         return _actor(authors.with_commit(commit)) or unpublished.author_of(commit)
     return unpublished.only_author() if unpublished and event.on == "site.published" else None

@@ -1,5 +1,6 @@
 """A change, as people see it."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -19,6 +20,7 @@ State = Literal["waiting", "revising", "merging", "ready", "pull_request", "merg
 Verdict = Literal["fixed", "not_fixed"]
 HANDED_OVER = ("ready", "pull_request")
 """Approved and pushed as a branch, for a person to merge."""
+OPEN = ("waiting", "merging", *HANDED_OVER)
 
 _DIFF_IN_A_NEED = 6000
 
@@ -71,6 +73,18 @@ def _change(db: Reader, row: Row) -> Change:
         commit=proposal.commit,
         files=proposal.files,
     )
+
+
+def open_changes(db: Reader, project_id: str) -> Sequence[Row]:
+    return db.all(changes.select().where(changes.c.project_id == project_id, changes.c.state.in_(OPEN)))
+
+
+def waits_for_a_merge(db: Reader, project_id: str) -> bool:
+    """Whether a person may have merged a change that no source has told of yet."""
+    query = sa.select(changes.c.id).where(
+        changes.c.project_id == project_id, changes.c.state.in_(HANDED_OVER)
+    )
+    return db.first(query.limit(1)) is not None
 
 
 def need_detail(change_id: str, revision: int, diff: str, trouble: str | None = None) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from wakeful.changes.changes import HANDED_OVER, need_detail, tell
+import sqlalchemy as sa
+
+from wakeful.changes.changes import OPEN, need_detail, tell
 from wakeful.changes.drafts import Draft, drop_draft, load_draft
 from wakeful.changes.fixes import meant_findings
 from wakeful.changes.proposals import Proposal
@@ -54,7 +56,14 @@ class Offering:
 def what_it_proposes(db: Reader, turn: Turn) -> str | None:
     """As a report, for a run that would otherwise end with none."""
     draft = load_draft(db, turn)
-    return f"It proposes a change: {escaped(draft.proposal.title)}" if draft and draft.diff else None
+    is_offered = draft and draft.diff and not was_rejected(db, turn, draft)
+    return f"It proposes a change: {escaped(draft.proposal.title)}" if draft and is_offered else None
+
+
+def was_rejected(db: Reader, turn: Turn, draft: Draft) -> bool:
+    """In a chat a person may ask for it after all. One with trouble was closed since it could not land."""
+    refused = sa.and_(changes.c.state == "rejected", changes.c.trouble.is_(None))
+    return turn.kind == "run" and _twin(db, turn, draft, refused) is not None
 
 
 def _offer(tx: Transaction, turn: Turn, draft: Draft, speaker: str | None) -> None:
@@ -66,7 +75,9 @@ def _offer(tx: Transaction, turn: Turn, draft: Draft, speaker: str | None) -> No
             why = "The agent's edits undid all of it" if draft.edits else "The agent made no edit"
             tell(tx, revised, f"{why}, so the change waits as it was.")
         return
-    twin = None if revised else _twin(tx, turn, draft)
+    if was_rejected(tx, turn, draft):
+        return
+    twin = None if revised else _twin(tx, turn, draft, changes.c.state.in_(OPEN))
     if twin and twin.state != "waiting":
         tell(tx, twin, "It was proposed again. It is approved already, and waits to be merged.")
         return
@@ -79,21 +90,22 @@ def _offer(tx: Transaction, turn: Turn, draft: Draft, speaker: str | None) -> No
         queue(tx, turn.project_id, turn.agent_id, "decisions", heading, text, run_id=run_id)
 
 
-def _twin(db: Reader, turn: Turn, draft: Draft) -> "Row | None":
-    """An open change of the same author that makes the same edit, though main may have moved since."""
-    query = changes.select().where(
-        changes.c.agent_id == turn.agent_id,
-        changes.c.routine_id == draft.routine_id,
-        changes.c.state.in_(["waiting", "merging", *HANDED_OVER]),
+def _twin(db: Reader, turn: Turn, draft: Draft, among: sa.ColumnElement[bool]) -> "Row | None":
+    """A change of the same author that makes the same edit, though main may have moved since."""
+    query = sa.select(changes.c.id, changes.c.proposal).where(
+        changes.c.agent_id == turn.agent_id, changes.c.routine_id == draft.routine_id, among
     )
-    gist = _gist(draft.proposal, draft.diff)
-    return next((row for row in db.all(query) if _gist(Proposal.parse(row.proposal), row.diff) == gist), None)
+    gist, paths = _gist(draft.proposal, draft.diff), draft.proposal.blobs.keys()
+    alike = (
+        db.get(changes, one.id) for one in db.all(query) if Proposal.parse(one.proposal).blobs.keys() == paths
+    )
+    return next((row for row in alike if _gist(Proposal.parse(row.proposal), row.diff) == gist), None)
 
 
 def _gist(proposal: Proposal, diff: str) -> object:
     if "\nBinary files " in diff:
         return proposal.files
-    return [file.path for file in proposal.files], [one for one in diff.split("\n") if one[:1] in ("+", "-")]
+    return [line for line in diff.split("\n") if line[:1] in ("+", "-")]
 
 
 def _store(tx: Transaction, turn: Turn, draft: Draft, earlier: "Row | None") -> str:

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 import sqlalchemy as sa
 
 from wakeful.changes import states, trees, verdicts
-from wakeful.changes.changes import HANDED_OVER, Change, get_change, latest_event
+from wakeful.changes.changes import HANDED_OVER, Change, get_change, latest_event, open_changes
 from wakeful.changes.drafts import Draft
 from wakeful.changes.landing import Landing
 from wakeful.changes.merges import conflict_in, merged_onto
@@ -43,7 +43,7 @@ class Reviews:
         mirrors: Mirrors,
         checking: Checking,
         allow_private: Collection[str],
-        poll_repository: Callable[[str], None],
+        poll_repository: Callable[[str], object],
     ) -> None:
         self._db = db
         self._mirrors = mirrors
@@ -85,6 +85,23 @@ class Reviews:
         trouble = conflict_in(conflicts) if conflicts else None
         await self._db.write(states.ask_for_changes, draft, change.revision, words, trouble)
         return await self._db.read(get_change, change_id)
+
+    async def close_stranded(self, project_id: str) -> None:
+        """Once the connection has changed. Another address of the same repository strands none."""
+        project = await self._db.read(Reader.get, projects, project_id)
+        lost = await self._db.read(open_changes, project_id)
+        if lost and project.repository:
+            async with self._mirrors.opened(project) as mirror:
+                try:
+                    main = await mirror.fetch()
+                except WakefulError:
+                    # The poll tells of that.
+                    return
+                lost = [
+                    one for one in lost if not await trees.are_related(mirror, one.proposal["commit"], main)
+                ]
+        for change in lost:
+            await self._db.write(states.stranded, change.id)
 
     async def sweep(self) -> None:
         due = defaultdict(list)

@@ -2,14 +2,16 @@
 
 from datetime import timedelta
 
-from wakeful.changes.changes import HANDED_OVER, PullRequest, latest_event, need_detail, tell
+import sqlalchemy as sa
+
+from wakeful.changes.changes import HANDED_OVER, OPEN, PullRequest, latest_event, need_detail, tell
 from wakeful.changes.drafts import Draft, is_being_revised, save_draft
 from wakeful.changes.proposals import branch_of
 from wakeful.chats.messages import post
 from wakeful.chats.turns import open_turn
 from wakeful.errors import Conflict
 from wakeful.prose import escaped, linked
-from wakeful.store.tables import agents, changes, needs
+from wakeful.store.tables import agents, changes, events, needs, projects
 from wakeful.store.transactions import Reader, Row, Transaction
 
 LOOK_EVERY = timedelta(minutes=5)
@@ -99,7 +101,7 @@ def merged(tx: Transaction, change_id: str, commit: str) -> None:
         merge = {
             "merge_commit": commit,
             "merged_at": tx.now,
-            "merged_seq": latest_event(tx, change.project_id),
+            "merged_seq": _place_of(tx, change, commit),
         }
         _end(tx, change, "approve", state="merged", awaits=awaits, due_at=tx.now, **merge)
         then = " Once it is published, the checks will see whether it worked." if awaits else ""
@@ -111,6 +113,26 @@ def closed_unmerged(tx: Transaction, change_id: str) -> None:
     if change.state == "pull_request":
         tx.update(changes, change_id, state="rejected", awaits=None)
         tell(tx, change, "Its pull request was closed without a merge.")
+
+
+def stranded(tx: Transaction, change_id: str) -> None:
+    change = tx.get_locked(changes, change_id)
+    if change.state in OPEN:
+        trouble = "It was made for a repository that is no longer connected, so it is closed."
+        _end(tx, change, "reject", state="rejected", awaits=None, trouble=trouble)
+        tell(tx, change, trouble)
+
+
+def _place_of(db: Reader, change: Row, commit: str) -> int:
+    """Among the project's events. A source may have told of the merge, and of its publish, before now."""
+    told = sa.select(sa.func.min(events.c.seq)).where(
+        events.c.project_id == change.project_id,
+        events.c.kind == _NEWS_OF_MAIN,
+        events.c.seq > change.checked_seq,
+        events.c.body["commit"].as_string() == commit,
+        events.c.body["branch"].as_string() == db.get(projects, change.project_id).main_branch,
+    )
+    return db.scalar(told) or latest_event(db, change.project_id)
 
 
 def _note_trouble(tx: Transaction, change: Row, trouble: str | None) -> None:

@@ -99,6 +99,15 @@ async def is_in(mirror: Mirror, commit: str, history: str) -> bool | None:
     return True
 
 
+async def are_related(mirror: Mirror, one: str, other: str) -> bool:
+    """Whether they have some history in common."""
+    try:
+        await mirror.git("merge-base", one, other)
+    except GitFailed:
+        return False
+    return True
+
+
 async def has_commit(mirror: Mirror, commit: str) -> bool:
     return await is_in(mirror, commit, commit) is not None
 

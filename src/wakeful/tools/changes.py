@@ -10,6 +10,7 @@ from wakeful.changes import edits
 from wakeful.changes.drafts import load_draft
 from wakeful.changes.edits import Edit
 from wakeful.changes.lookup import look_up
+from wakeful.changes.offers import was_rejected
 from wakeful.changes.proposing import DIFF_CHARACTERS, Wish, propose
 from wakeful.chats.tools import Done, Shown
 from wakeful.errors import Invalid
@@ -52,6 +53,8 @@ async def propose_change(
     wish = Wish(title, path.strip(), _edit(old, new, delete), digest(json.dumps([old, new, delete])), fixes)
     draft = await propose(use.db, use.kit.mirrors, use.turn, use.call.key, wish)
     answer = "The edit is made. When you finish, the owner is asked to review all your edits as one change."
+    if await use.db.read(was_rejected, use.turn, draft):
+        answer = "The owner has rejected this same change before, so as it stands it is not offered again."
     shown = Shown(title=f"Edited {wish.path}, for review", details={"Change": draft.proposal.title})
     return Done(answer, shown, is_outside=False)
 

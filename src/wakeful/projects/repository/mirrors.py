@@ -17,7 +17,7 @@ from wakeful.projects.repository.credentials import load_credentials, with_crede
 from wakeful.projects.repository.git import GitFailed, run_git
 from wakeful.projects.repository.reaching import KEY_PREFIX, Reach
 from wakeful.projects.repository.remotes import Remote, remote_at
-from wakeful.projects.secrets import Vault, digest
+from wakeful.projects.secrets import Vault
 from wakeful.store.database import Database
 from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader, Row
@@ -85,7 +85,7 @@ class Mirrors:
             raise WakefulError("The project has no repository. Connect one under Sources.")
         stored = await self._db.read(load_credentials, project.id)
         remote = with_credentials(remote_at(project.repository, project.main_branch), stored, self._vault)
-        name = _name(project)
+        name = _name(project.id)
         async with self._in_use[name]:
             mirror = Mirror(self._folder / name, remote, self._reach)
             if not await asyncio.to_thread(_tidied_and_whole, mirror.folder):
@@ -105,13 +105,15 @@ class Mirrors:
                     await asyncio.to_thread(shutil.rmtree, self._folder / name, ignore_errors=True)
 
 
-def _name(project: Row) -> str:
-    return f"{project.id}-{digest(project.repository)[:12]}.git"
+def _name(project_id: str) -> str:
+    """It outlasts a change of address, since the changes that wait are nowhere else."""
+    return f"{project_id}.git"
 
 
 def _wanted(db: Reader) -> set[str]:
-    connected = sa.select(projects.c.id, projects.c.repository).where(projects.c.repository.is_not(None))
-    return set(map(_name, db.all(connected)))
+    return {
+        _name(row.id) for row in db.all(sa.select(projects.c.id).where(projects.c.repository.is_not(None)))
+    }
 
 
 def _tidied_and_whole(folder: Path) -> bool:

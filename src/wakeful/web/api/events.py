@@ -34,6 +34,7 @@ async def send_event(project_id: str, request: Request) -> Response:
     """The answer comes once the event is committed. An `id` that the project has seen is a duplicate."""
     services = services_of(request)
     event = parse_event(parse_json(await read_body(request)), services.db.clock())
+    await services.poller.catch_up_before(project_id, [event])
     duplicate = await services.intake.submit(project_id, event)
     return Response(to_json({"id": event.id, "duplicate": duplicate}), 202, media_type="application/json")
 

@@ -47,4 +47,5 @@ async def make_deploy_key(parts: Parts, project_id: str) -> Connection:
 async def follow_connection(parts: Services, project_id: str) -> None:
     """The baseline is taken at once, so that the very next commit is news."""
     parts.poller.soon(project_id, "git")
+    await parts.reviews.close_stranded(project_id)
     await parts.kit.mirrors.remove_abandoned()
