@@ -4,12 +4,16 @@ import asyncio
 import os
 import signal
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT, Process
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
+from subprocess import CompletedProcess, Popen
 
 _HARMLESS = ("HOME", "LANG", "LOGNAME", "PATH", "TMPDIR", "USER")
 # Its input ends when Wakeful does, even by SIGKILL.
 _WARDEN = 'read _; kill -s KILL -- "-$0"'
+# A daemon that has left the group can hold the pipes open for ever.
+_PIPES_SECONDS = 2
 
 
 def plain_environment(*more: str) -> dict[str, str]:
@@ -25,21 +29,45 @@ async def child(
     process = await asyncio.create_subprocess_exec(
         *command, env=environment, stdin=stdin, stdout=PIPE, stderr=stderr, start_new_session=True
     )
-    started = [process]
     try:
-        warden = await asyncio.create_subprocess_exec(
-            "/bin/sh", "-c", _WARDEN, str(process.pid), env={}, stdin=PIPE, start_new_session=True
-        )
-        started.append(warden)
-        yield process
+        with _killed_afterwards(process.pid):
+            yield process
     finally:
-        for one in started:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(one.pid, signal.SIGKILL)
-        # A daemon that has left the group can hold the pipes open for ever.
         with suppress(TimeoutError):
-            async with asyncio.timeout(2):
-                await asyncio.gather(*map(_reap, started))
+            async with asyncio.timeout(_PIPES_SECONDS):
+                await _reap(process)
+
+
+async def run_to_its_end(
+    command: Sequence[str], environment: Mapping[str, str], given: bytes = b""
+) -> CompletedProcess[bytes]:
+    """As `child`, for what is run often: the event loop's own fork stalls it for some 25 ms."""
+    process = Popen(command, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
+    # A thread of its own, since slow hosts would use up the shared ones.
+    thread = ThreadPoolExecutor(1)
+    ended = asyncio.wrap_future(thread.submit(process.communicate, given))
+    thread.shutdown(wait=False)
+    try:
+        with _killed_afterwards(process.pid):
+            output, said = await asyncio.shield(ended)
+    finally:
+        await asyncio.wait([ended], timeout=_PIPES_SECONDS)
+    return CompletedProcess(command, process.returncode, output, said)
+
+
+@contextmanager
+def _killed_afterwards(group: int) -> Iterator[None]:
+    try:
+        with Popen(
+            ["/bin/sh", "-c", _WARDEN, str(group)], env={}, stdin=PIPE, start_new_session=True
+        ) as warden:
+            try:
+                yield
+            finally:
+                warden.kill()
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(group, signal.SIGKILL)
 
 
 async def _reap(process: Process) -> None:

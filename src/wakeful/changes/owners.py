@@ -1,13 +1,12 @@
 """What the owner's own git says: who they are, and what they have checked out. Nothing here writes."""
 
-from asyncio.subprocess import DEVNULL
 from pathlib import Path
 
 from wakeful.changes.settings import NO_IDENTITY, get_settings
 from wakeful.changes.trees import Identity
 from wakeful.chats.needs import ask_for_a_connection, withdraw_need
 from wakeful.errors import Conflict
-from wakeful.processes import child, plain_environment
+from wakeful.processes import plain_environment, run_to_its_end
 from wakeful.projects.repository.mirrors import Mirror
 from wakeful.store.database import Database
 from wakeful.store.transactions import Transaction
@@ -45,6 +44,5 @@ async def _ask_git(folder: Path, *arguments: str) -> str | None:
     """With the machine's settings, which a mirror's git does not read."""
     git_folder = folder / ".git" if (folder / ".git").exists() else folder
     environment = plain_environment("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL")
-    async with child(["git", f"--git-dir={git_folder}", *arguments], environment, stderr=DEVNULL) as git:
-        output, _ = await git.communicate()
-    return None if git.returncode else output.decode(errors="replace").strip()
+    git = await run_to_its_end(["git", f"--git-dir={git_folder}", *arguments], environment)
+    return None if git.returncode else git.stdout.decode(errors="replace").strip()

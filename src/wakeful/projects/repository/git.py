@@ -3,12 +3,11 @@
 import asyncio
 import os
 import re
-from asyncio.subprocess import PIPE
 from collections.abc import Mapping
 from pathlib import Path
 
 from wakeful.errors import WakefulError
-from wakeful.processes import child, plain_environment
+from wakeful.processes import plain_environment, run_to_its_end
 
 SECONDS = 300
 
@@ -41,16 +40,14 @@ async def run_git(
         **(environment or {}),
     }
     command = ["git", "-c", "core.hooksPath=/dev/null", "-c", "gc.autoDetach=false", *arguments]
-    # uvloop raises at a write, even of nothing, to a git that has ended already.
-    stdin = PIPE if given else asyncio.subprocess.DEVNULL
     try:
-        async with asyncio.timeout(seconds), child(command, whole, stdin=stdin, stderr=PIPE) as git:
-            output, said = await git.communicate(given or None)
+        async with asyncio.timeout(seconds):
+            git = await run_to_its_end(command, whole, given)
     except TimeoutError:
         raise GitFailed(f"git timed out after {seconds:g} seconds.") from None
     except OSError as error:
         raise GitFailed(f"git could not be started: {error.strerror}. Install it.") from None
     if git.returncode:
-        words = " ".join(said.decode(errors="replace").split())
-        raise GitFailed(re.sub(r"\w+://[^\s']+", "the address", words)[:1000], git.returncode, output)
-    return output
+        words = " ".join(git.stderr.decode(errors="replace").split())
+        raise GitFailed(re.sub(r"\w+://[^\s']+", "the address", words)[:1000], git.returncode, git.stdout)
+    return git.stdout
