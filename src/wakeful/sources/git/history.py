@@ -11,7 +11,7 @@ from wakeful.projects.repository.mirrors import Mirror
 from wakeful.sources.git.documents import MOST_BYTES
 
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
-BYTES_AT_ONCE = 32_000_000
+BYTES_AT_ONCE = 2_000_000
 
 _DIFFERENCE = re.compile(
     rb"(\w+) (\w+)\n|:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0",

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from wakeful.changes.authorship import load_authors
@@ -15,8 +16,9 @@ from wakeful.routines.entries import stored_key
 from wakeful.shapes import Shape
 from wakeful.sources.git.ledger import News
 from wakeful.sources.git.progress import Tips, read_progress
-from wakeful.sources.git.stock import Stock, follow, take_stock
+from wakeful.sources.git.stock import Stock, follow, take_stock, take_stock_in_shares
 from wakeful.sources.looks import Look
+from wakeful.sources.recording import record_baseline
 from wakeful.store.database import Database
 from wakeful.store.transactions import Row
 from wakeful.triggers.entries import changed_fields
@@ -62,16 +64,20 @@ class GitSource:
                 )
             await _keep(mirror, head)
             if state is None:
-                stock, standing = await take_stock(mirror, head, last.stock)
-                news: list[News] = []
-            else:
-                stock, standing, news = await self._since(project, mirror, last, head, branches)
+                stock = await take_stock_in_shares(mirror, head, last.stock, partial(self._store, project))
+                return Look(Seen(commit=head, branches=branches, stock=stock).to_json(), notes=_notes(stock))
+            stock, standing, news = await self._since(project, mirror, last, head, branches)
         # Not the commit's date, which may be older than what is stored of an entry.
         now = self._db.clock()
         events, baseline = [await asyncio.to_thread(_events, some, project, now) for some in (news, standing)]
         return Look(
             Seen(commit=head, branches=branches, stock=stock).to_json(), events, baseline, _notes(stock)
         )
+
+    async def _store(self, project: Row, standing: list[News]) -> None:
+        """A whole site at once would fill the memory and hold up every write. A repeat does no harm."""
+        events = await asyncio.to_thread(_events, standing, project, self._db.clock())
+        await self._db.write(record_baseline, project.id, events)
 
     async def _since(
         self, project: Row, mirror: Mirror, last: Seen, head: str, branches: Mapping[str, str]

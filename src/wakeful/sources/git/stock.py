@@ -1,7 +1,7 @@
 """What the main branch holds: counted whole at first, and then followed from change to change."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 from wakeful.projects.repository.mirrors import Mirror
 from wakeful.shapes import Shape
@@ -14,6 +14,8 @@ from wakeful.sources.git.steps import Work
 from wakeful.sources.git.survey import find_sites, read_files
 from wakeful.triggers.events import Actor
 
+FILES_AT_ONCE = 500
+
 
 class Stock(Shape):
     sites: list[Site] = []
@@ -25,13 +27,26 @@ class Stock(Shape):
 
 async def take_stock(mirror: Mirror, head: str, before: Stock) -> tuple[Stock, list[News]]:
     """With what stands, as if it had all just been made."""
+    standing: list[News] = []
+
+    async def keep(some: list[News]) -> None:
+        standing.extend(some)
+
+    return await take_stock_in_shares(mirror, head, before, keep), standing
+
+
+async def take_stock_in_shares(
+    mirror: Mirror, head: str, before: Stock, keep: Callable[[list[News]], Awaitable[None]]
+) -> Stock:
     files = await list_files(mirror, head)
     sites, faults = await find_sites(mirror, files, before.sites)
-    readings, ledger = await read_files(mirror, files, sites), Ledger({}, {})
-    made = [Change(None, file) for file in readings]
-    standing = await asyncio.to_thread(ledger.take, made, {}, readings, Work(Actor(), {}))
-    stock = Stock(sites=sites, faults=faults, counts=+ledger.counts, broken=ledger.broken)
-    return stock, [*standing, *_form_fields(readings.values())]
+    ledger = Ledger({}, {})
+    for start in range(0, len(files), FILES_AT_ONCE):
+        if readings := await read_files(mirror, files[start : start + FILES_AT_ONCE], sites):
+            made = [Change(None, file) for file in readings]
+            standing = await asyncio.to_thread(ledger.take, made, {}, readings, Work(Actor(), {}))
+            await keep([*standing, *_form_fields(readings.values())])
+    return Stock(sites=sites, faults=faults, counts=+ledger.counts, broken=ledger.broken)
 
 
 async def follow(
