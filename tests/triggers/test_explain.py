@@ -150,6 +150,12 @@ def test_a_name_reads_as_words_in_whichever_spelling_the_project_has():
     assert explain(changed, snake_case) == "Runs when a blog post's read time changes."
 
 
+@pytest.mark.parametrize("folder", ["blog", "posts"])
+def test_a_type_that_is_named_for_all_its_entries_is_not_taken_for_one(folder):
+    changed = rule(CONTENT, ("contentType", "eq", folder))
+    assert explain(changed, Inventory(content_types={folder: []})) == f"Runs when a {folder} entry changes."
+
+
 def test_the_question_and_the_cap_are_told():
     judged = clause("site.down", judge={"question": "Is it DNS?", "threshold": 0.9})
     assert explain(Rule.parse(rule_json(judged, limit={"runsPerDay": 1})), INVENTORY) == (

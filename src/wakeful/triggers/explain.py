@@ -27,6 +27,8 @@ from wakeful.triggers.wording import MEDIA, verbatim, with_article
 _Choices = tuple[Condition, ...]
 """Conditions of which one must hold."""
 
+_COLLECTION = re.compile(r"^blog$|[^siu]s$")
+"""A content type that is named for all its entries, as a folder is."""
 _BY_SIZE = {"gt": "is over", "gte": "is at least", "lt": "is under", "lte": "is at most"}
 _BY_DATE = {"gt": "is after", "gte": "is on or after", "lt": "is before", "lte": "is on or before"}
 _OUTCOMES = {
@@ -153,7 +155,8 @@ def _entry(kind: Kind, left: list[_Choices], inventory: Inventory) -> str:
 
     def noun(names: Sequence[str]) -> str:
         types = shown("contentType", names)
-        return f"{types} entry" if "“" in types else types or "entry"
+        names_many = any(_COLLECTION.search(name) for name in names)
+        return f"{types} entry" if "“" in types or names_many else types or "entry"
 
     languages, types = shown("locale", _take(left, "locale")), _take(left, "contentType")
     if "“" in languages:
