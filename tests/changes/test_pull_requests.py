@@ -3,6 +3,7 @@ import os
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -61,10 +62,16 @@ def host(origin):
         host.shutdown()
 
 
+@pytest.fixture
+def site(host):
+    """The one private host that the app may reach."""
+    address = f"127.0.0.1:{host.server_port}"
+    return SimpleNamespace(host=address, url=f"http://{address}")
+
+
 @pytest.mark.parametrize("kind", PULLS)
 def test_approval_opens_a_pull_request_whose_end_is_noticed(host, app, project, desk, clone, origin, kind):
     host.pulls_path, address, before = PULLS[kind], f"127.0.0.1:{host.server_port}", origin.head()
-    app.restart({"allow_private": address})
     app.call(
         "PUT", f"{project.path}/repository", {"address": f"http://{address}/us/site.git", "token": TOKEN}
     )
