@@ -21,6 +21,8 @@ from wakeful.chats.turns import TurnKind
 from wakeful.chats.worker import Worker
 from wakeful.data_folder import SERVER_FILE, TOKEN_FILE, claimed, kept_secret, write_private
 from wakeful.errors import Conflict
+from wakeful.library.project_checks import project_checks
+from wakeful.library.search_console.console import SearchConsole
 from wakeful.listeners import listening, take_port
 from wakeful.projects.models import Models
 from wakeful.projects.repository.mirrors import Mirrors
@@ -29,6 +31,7 @@ from wakeful.projects.stored_models import load_models
 from wakeful.routines.asking import Asking
 from wakeful.routines.checking import Checking
 from wakeful.routines.compiling import Compiler
+from wakeful.routines.crawls import Crawls
 from wakeful.routines.execution import Runs
 from wakeful.routines.hearings import Hearings
 from wakeful.routines.sites import SiteAccess
@@ -92,8 +95,10 @@ async def running(
         watcher, sampler = await parts.enter_async_context(watching(settings, db, vault, models))
         mirrors = Mirrors(db, settings.data, vault, settings.allow_private)
         extensions = await parts.enter_async_context(extending(settings, db.patient(), vault, mirrors))
-        access = SiteAccess(vault, settings.allow_private)
-        checking = Checking(db.patient(), access)
+        access = SiteAccess(vault, settings.allow_private, settings.chromium)
+        console = SearchConsole(db.patient(), vault)
+        crawls = Crawls(db.patient(), settings.data / "crawls", console.figures)
+        checking = Checking(db.patient(), access, crawls, project_checks(db.patient(), models))
         kit = Kit(
             db.patient(), settings, access, models, compiler, watcher, sampler, extensions, checking, mirrors
         )

@@ -27,7 +27,7 @@ def other():
 
 
 @pytest.fixture
-def run(site):
+def run(site, caplog):
     """Inspect `site` as a routine does: each run is handed the last one's snapshot, through JSON."""
     stored = []
 
@@ -35,6 +35,7 @@ def run(site):
         previous = Snapshot.model_validate_json(stored[-1]) if stored else None
         subject = Site(site.at(at), **{"allow_private": {"127.0.0.1"}, **options})
         difference, snapshot = await inspect(subject, list(names) or ["broken-links"], previous, None)
+        assert not caplog.text, "A check met a fault."
         stored.append(snapshot.model_dump_json())
         return difference
 

@@ -52,7 +52,7 @@ async def test_a_change_to_every_page_is_one_notice(site, run):
     site.pages.update({"/": page(link("/a"), title="New"), "/a": page(TEXT, title="New")})
     [notice] = (await run("monitoring")).new
     assert (notice.message, notice.pages) == ("2 pages have new titles.", [site.url, site.at("/a")])
-    assert '/a from "A page" to "New"' in notice.evidence
+    assert notice.evidence == 'from "A page" to "New"'
 
 
 async def test_noindex_is_no_fault_on_staging(site, run):

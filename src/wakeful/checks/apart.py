@@ -1,7 +1,7 @@
 """An inspection in a process of its own.
 
 The server then keeps none of the memory that a large site takes, and no page, however it is built, can
-hold up its requests. The child reads one job from its input, and writes a line for each piece of news.
+hold up its requests. The child reads one order from its input, and writes a line for each piece of news.
 """
 
 import asyncio
@@ -10,35 +10,25 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 
+from wakeful.checks.orders import Order, Result
 from wakeful.checks.progress import OnProgress
-from wakeful.checks.site import Site
-from wakeful.checks.snapshots import Difference, Snapshot
 from wakeful.errors import Offline, WakefulError
 from wakeful.shapes import Shape
 
 _LONGEST_LINE = 2**30
 
 
-class _Job(Shape):
-    site: Site
-    names: list[str]
-    previous: Snapshot | None
-
-
 class _News(Shape):
     progress: tuple[int, int] | None = None
-    result: tuple[Difference, Snapshot] | None = None
+    results: list[Result] | None = None
     error: str | None = None
     offline: bool = False
 
 
-async def inspect_apart(
-    site: Site, names: Sequence[str], previous: Snapshot | None, on_progress: OnProgress
-) -> tuple[Difference, Snapshot]:
-    """As `inspect`. Cancelling it returns only once the process is gone."""
+async def inspect_apart(order: Order, on_progress: OnProgress) -> list[Result]:
+    """As `inspect_together`. Cancelling it returns only once the process is gone."""
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", __name__),
         stdin=asyncio.subprocess.PIPE,
@@ -49,11 +39,11 @@ async def inspect_apart(
     )
     try:
         assert child.stdin and child.stdout
-        child.stdin.write(_line(_Job(site=site, names=list(names), previous=previous)))
+        child.stdin.write(_line(order))
         while (line := await child.stdout.readline()).endswith(b"\n"):
             news = _News.model_validate_json(line)
-            if news.result:
-                return news.result
+            if news.results:
+                return news.results
             if news.error:
                 raise (Offline if news.offline else WakefulError)(news.error)
             if news.progress:
@@ -89,13 +79,13 @@ def _main() -> None:
     gc.set_threshold(200_000)
     import uvloop
 
-    from wakeful.checks.inspect import inspect
+    from wakeful.checks.inspect import inspect_together
 
-    job = _Job.model_validate_json(sys.stdin.buffer.readline())
+    order = Order.model_validate_json(sys.stdin.buffer.readline())
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    inspection = inspect(job.site, job.names, job.previous, lambda *counts: _tell(_News(progress=counts)))
+    inspection = inspect_together(order, lambda *counts: _tell(_News(progress=counts)))
     try:
-        _tell(_News(result=uvloop.run(inspection)))
+        _tell(_News(results=uvloop.run(inspection)))
     except WakefulError as error:
         _tell(_News(error=str(error), offline=isinstance(error, Offline)))
 

@@ -1,10 +1,8 @@
 """The `broken-links` check: everything that a page refers to must be there."""
 
-from collections import defaultdict
 from urllib.parse import unquote
 
 from wakeful.checks.link_findings import UNVERIFIED, Cause, Rule, finding_for
-from wakeful.checks.links import Link
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.checks.visits import Crawl, State, Visit
 from wakeful.fetch.urls import origin_of
@@ -23,11 +21,11 @@ def conclude(evidence: Evidence[None]) -> Verdict:
     crawl = evidence.crawl
     verdict = Verdict()
     causes: dict[Fault, Cause] = {}
-    for (url, fragment), links in _links_by_target(crawl).items():
+    faulty: dict[tuple[str, str], Cause] = {}
+    targets = {(link.url, link.fragment): link for link in set().union(*crawl.pages.values())}
+    for (url, fragment), link in sorted(targets.items()):
         landing = crawl.landing(url)
-        fault: Fault | None = (
-            ("malformed", url) if links[0][1].malformed else _fault(landing, fragment, crawl)
-        )
+        fault: Fault | None = ("malformed", url) if link.malformed else _fault(landing, fragment, crawl)
         if fault is None and landing.state == "ok":
             continue
         anchored = f"{url}#{_anchor(fragment)}"
@@ -36,11 +34,14 @@ def conclude(evidence: Evidence[None]) -> Verdict:
         if landing.state not in ("ok", "missing", "unreachable"):
             verdict.undecided.update((url, landing.url))
         if fault:
-            cause = causes.setdefault(fault, Cause(*fault, landing))
-            cause.links += links
+            cause = faulty[url, fragment] = causes.setdefault(fault, Cause(*fault, landing))
             cause.targets.add(anchored if landing.state == "ok" else url)
             if fault[0] == "dead-host":
                 verdict.undecided.add(url)
+    for page in sorted(crawl.pages) if faulty else ():
+        for link in crawl.pages[page]:
+            if met := faulty.get(link[:2]):
+                met.links.append((page, link))
     live = [url for url, visit in crawl.visits.items() if visit.state == "ok" and crawl.owns(url)]
     for cause in causes.values():
         listed_with = verdict.unverified if cause.rule in UNVERIFIED else verdict.findings
@@ -88,12 +89,4 @@ def _anchor(fragment: str) -> str:
     return unquote(fragment.partition(":~:")[0]).replace("\0", "\ufffd")
 
 
-def _links_by_target(crawl: Crawl) -> dict[tuple[str, str], list[tuple[str, Link]]]:
-    links = defaultdict(list)
-    for page in sorted(crawl.pages):
-        for link in crawl.pages[page]:
-            links[link.url, link.fragment].append((page, link))
-    return links
-
-
-EXAMINER = Examiner(conclude, needs_targets=True)
+EXAMINER = Examiner(conclude, needs_index=False, needs_targets=True)

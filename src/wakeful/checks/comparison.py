@@ -3,20 +3,25 @@
 from collections.abc import Collection, Mapping
 
 from wakeful.checks.bounds import is_excluded
+from wakeful.checks.causes import examples
 from wakeful.checks.findings import OUTAGE, Finding, finding_id, ranked
+from wakeful.checks.orders import Result
 from wakeful.checks.site import Site
 from wakeful.checks.snapshots import Difference, Snapshot
 from wakeful.checks.verdicts import Verdict
 from wakeful.checks.visits import Crawl
+from wakeful.prose import counted
+
+_TEMPLATE_SHARE = 0.5
 
 
 def compare(
     previous: Snapshot, site: Site, crawl: Crawl, verdicts: Mapping[str, Verdict], endless: Collection[str]
-) -> tuple[Difference, Snapshot]:
+) -> Result:
     before = {finding.id: finding for finding in previous.findings()}
     found = {finding.id: finding for verdict in verdicts.values() for finding in verdict.findings}
     new = [finding for finding in found.values() if finding.id not in before]
-    fixed, still_open = [], []
+    fixed, still_open, spread = [], [], []
     for old in before.values():
         unseen = [
             page
@@ -24,21 +29,28 @@ def compare(
             if not crawl.visit(page).is_settled and not _is_left_out(page, site, crawl)
         ]
         if now := found.get(old.id):
-            still_open.append(now.model_copy(update={"pages": sorted({*now.pages, *unseen})}))
+            still_open.append(now.model_copy(update={"pages": sorted({*now.pages, *unseen}), "details": {}}))
+            spread += _where_it_spread(old, now, previous)
         elif old.rule == OUTAGE:
             fixed.append(old)
         elif old.check in verdicts and not _is_out_of_sight(old, site, crawl):
-            in_doubt = crawl.capped or unseen or old.target in verdicts[old.check].undecided
+            in_doubt = crawl.capped or unseen or _is_undecided(old, verdicts[old.check])
             (still_open if in_doubt else fixed).append(old)
 
     # A deleted page that is still linked is one cause, and the broken link says more.
     told = {finding.target for finding in new}
-    notices = [n for verdict in verdicts.values() for n in verdict.notices if not told.issuperset(n.pages)]
+    notices = [
+        notice
+        for verdict in verdicts.values()
+        for notice in verdict.notices
+        if not (notice.pages and told.issuperset(notice.pages))
+    ]
     difference = Difference(
-        new=ranked(new + notices),
+        new=ranked(new + spread + notices),
         fixed=ranked(fixed),
         still_open=ranked(still_open),
         unverified=ranked(finding for verdict in verdicts.values() for finding in verdict.unverified),
+        excerpts=[excerpt for verdict in verdicts.values() for excerpt in verdict.excerpts],
         pages=len(crawl.pages),
         capped=crawl.capped,
     )
@@ -51,7 +63,30 @@ def compare(
     return difference, snapshot.holding(new + still_open)
 
 
-def after_outage(previous: Snapshot, check: str, cause: str) -> tuple[Difference, Snapshot]:
+def with_verdicts(previous: Snapshot, result: Result, verdicts: Mapping[str, Verdict]) -> Result:
+    """Adds what the checks found that need no crawl."""
+    found, snapshot = result
+    before = {finding.id: finding for finding in previous.findings() if finding.check in verdicts}
+    now = {finding.id: finding for verdict in verdicts.values() for finding in verdict.findings}
+    now |= {
+        id: old for id, old in before.items() if id not in now and _is_undecided(old, verdicts[old.check])
+    }
+    notices = [notice for verdict in verdicts.values() for notice in verdict.notices]
+    others = [finding for finding in found.still_open if finding.check not in verdicts]
+    lists = {
+        "new": ranked([*found.new, *notices, *(now[id] for id in now.keys() - before.keys())]),
+        "fixed": ranked([*found.fixed, *(before[id] for id in before.keys() - now.keys())]),
+        "still_open": ranked([*others, *(now[id] for id in now.keys() & before.keys())]),
+        "unverified": [*found.unverified, *(one for v in verdicts.values() for one in v.unverified)],
+        "excerpts": [*found.excerpts, *(one for v in verdicts.values() for one in v.excerpts)],
+    }
+    kept = [finding for finding in snapshot.findings() if finding.check not in verdicts]
+    memory = snapshot.memory | {name: verdict.memory for name, verdict in verdicts.items()}
+    snapshot = snapshot.model_copy(update={"memory": memory})
+    return found.model_copy(update=lists), snapshot.holding([*kept, *now.values()])
+
+
+def after_outage(previous: Snapshot, check: str, cause: str) -> Result:
     """The outage is the one finding. All else stays as it was, to be compared when the site is back."""
     outage = Finding(
         id=finding_id(OUTAGE),
@@ -72,8 +107,23 @@ def after_outage(previous: Snapshot, check: str, cause: str) -> tuple[Difference
     return difference, previous.holding([outage, *others])
 
 
-def after_block(previous: Snapshot, advice: str) -> tuple[Difference, Snapshot]:
+def after_block(previous: Snapshot, advice: str) -> Result:
     return Difference(still_open=ranked(previous.findings()), blocked=advice), previous
+
+
+def _where_it_spread(old: Finding, now: Finding, previous: Snapshot) -> list[Finding]:
+    """A new post with no description is news. One more page with a dead link or a template's fault is not."""
+    added = sorted(set(now.pages) - set(old.pages))
+    if not added or now.target or len(old.pages) >= _TEMPLATE_SHARE * len(previous.pages):
+        return []
+    details = {page: now.details[page] for page in added if page in now.details}
+    message = f"{now.message} It is new on {counted(len(added), 'page')}."
+    told = {"message": message, "pages": added, "details": details}
+    return [now.model_copy(update={**told, "evidence": examples(details) or now.evidence})]
+
+
+def _is_undecided(finding: Finding, verdict: Verdict) -> bool:
+    return not verdict.undecided.isdisjoint((finding.target, finding.rule))
 
 
 def _pages_to_revisit(previous: Snapshot, site: Site, crawl: Crawl) -> list[str]:

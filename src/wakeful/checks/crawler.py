@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from typing import TypeVar
 
 from wakeful.checks.asking import Answer, ask, ask_patiently, may_pass, stay, visit_of
 from wakeful.checks.entrance import LET_IN, Blocked, Down, Entrance, knock
 from wakeful.checks.frontier import Errand, Frontier
-from wakeful.checks.links import Link, links_in
-from wakeful.checks.pages import Anchors, Page, anchors_of, parse
+from wakeful.checks.pages import Anchors, Page, anchors_of
+from wakeful.checks.probing import Prober
 from wakeful.checks.progress import Progress
+from wakeful.checks.reading import Reading
+from wakeful.checks.rendering import Rendering
 from wakeful.checks.site import Site
 from wakeful.checks.traps import Traps
 from wakeful.checks.visits import Crawl
@@ -21,6 +24,8 @@ from wakeful.fetch.responses import Response, is_html
 from wakeful.fetch.sitemaps import read_sitemap
 from wakeful.fetch.urls import origin_of, resolve_if_valid
 from wakeful.prose import counted
+
+T = TypeVar("T")
 
 _MAX_SITEMAPS = 50
 # Files, redirects and missing pages do not count as pages, yet they too must end.
@@ -40,14 +45,19 @@ class Crawler:
         entrance: Entrance,
         traps: Traps,
         progress: Progress,
-        *,
-        on_page: Callable[[Page], None],
+        reading: Reading,
+        rendering: Rendering,
         files: bool,
     ) -> None:
         home = entrance.home
         self._robots = entrance.robots[origin_of(home.url)]
         self._crawl = Crawl(
-            home.url, frozenset(entrance.robots), datetime.now(UTC), self._robots.text, home.certificate
+            home.url,
+            frozenset(entrance.robots),
+            datetime.now(UTC),
+            entrance.folder,
+            self._robots,
+            home.certificate,
         )
         self._crawl.visits.update((visit.url, visit) for visit in entrance.redirects)
         self.frontier = Frontier(site, self._crawl, entrance.robots, traps, files)
@@ -55,7 +65,8 @@ class Crawler:
         self._site = site
         self._entrance = entrance
         self._progress = progress
-        self._on_page = on_page
+        self._reading = reading
+        self._rendering = rendering
         self._pace = Pace(delay=self._robots.delay)
         self._pages_left = site.max_pages
         self._requests_left = max(_LEAST_REQUESTS, _REQUESTS_PER_PAGE * site.max_pages)
@@ -81,6 +92,9 @@ class Crawler:
         _require_most_pages(self._crawl)
         return self._crawl
 
+    def prober(self) -> Prober:
+        return Prober(self._fetcher, self._pace, self._crawl, self.frontier.refusal, self._site.external)
+
     async def _read_sitemaps(self) -> None:
         home = self._crawl.home
         declared = (resolve_if_valid(home, url) for url in self._robots.sitemaps)
@@ -93,6 +107,7 @@ class Crawler:
             if not self._may_read(url):
                 continue
             answer = await ask(self._pace, partial(self._fetcher.get, url, self._may_read))
+            self._crawl.sitemaps[url] = answer
             if isinstance(answer, Response) and answer.ok:
                 sitemap = await asyncio.to_thread(read_sitemap, answer)
                 sitemaps += [more for more in sitemap.sitemaps[:_MAX_SITEMAPS] if more not in sitemaps]
@@ -151,24 +166,23 @@ class Crawler:
         counts = in_folder and self._pages_left > 0
         self._pages_left -= counts
         self._crawl.capped |= in_folder and not counts
-        digest = partial(self._digest, response, counts)
-        anchors, links = await asyncio.to_thread(digest) if len(response.body) > _LARGE_BYTES else digest()
-        if counts:
-            self._crawl.pages[response.url] = links
-            self.frontier.add_links(response.url, links)
-        return anchors
-
-    def _digest(self, response: Response, counts: bool) -> tuple[Anchors, list[Link]]:
-        page = parse(response)
+        page = Page(response)
         if not counts:
-            return anchors_of(page), []
-        self._on_page(page)
-        return anchors_of(page), links_in(page.tree, response.url)
+            return await _without_stalling(page, anchors_of)
+        page = await self._rendering.shown(page)
+        anchors, links = await _without_stalling(page, self._reading.read)
+        self._crawl.pages[response.url] = links
+        self.frontier.add_links(response.url, links)
+        return anchors
 
     async def _knock(self) -> None:
         """The home page tells a few bad pages from a site that has gone down or begun to block."""
         self._troubles = 0
         await knock(self._fetcher, self._pace, self._crawl.home)
+
+
+async def _without_stalling(page: Page, read: Callable[[Page], T]) -> T:
+    return await asyncio.to_thread(read, page) if len(page.response.body) > _LARGE_BYTES else read(page)
 
 
 def _require_most_pages(crawl: Crawl) -> None:

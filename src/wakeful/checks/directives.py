@@ -18,7 +18,7 @@ def title_of(page: Page) -> str:
 
 def canonical_of(page: Page) -> str:
     link = page.tree.css_first('link[rel~="canonical" i][href]')
-    return (link and resolve_if_valid(page.response.url, link.attrs.sget("href"))) or ""
+    return (link and resolve_if_valid(page.base, link.attrs.sget("href"))) or ""
 
 
 def is_noindex(page: Page) -> bool:

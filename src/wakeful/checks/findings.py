@@ -24,6 +24,19 @@ class Finding(Shape):
     evidence: str = ""
     pages: list[str] = []
     target: str | None = None
+    details: dict[str, str] = {}
+    """By page, where the pages differ in what they show."""
+
+
+class Excerpt(Shape):
+    """Text for a model to work on."""
+
+    about: str
+    """Our own words for what it is, such as "The changed text of a page"."""
+    url: str = ""
+    text: str
+    is_news: bool = False
+    """Whether it is worth a model's time even when no finding is new."""
 
 
 def finding_id(check: str, *cause: str) -> str:

@@ -1,7 +1,8 @@
-"""One inspection: crawl the site once, let each check conclude, and compare with last time."""
+"""One inspection: crawl the site once, let each check conclude, and compare with each asker's last time."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,17 +10,24 @@ from wakeful.checks import outside
 from wakeful.checks.comparison import after_block, after_outage, compare
 from wakeful.checks.crawler import Crawler
 from wakeful.checks.entrance import Blocked, Down, enter
-from wakeful.checks.pages import Page
+from wakeful.checks.gaps import fault_of, not_rendered
+from wakeful.checks.indexing import Index
+from wakeful.checks.orders import Order, Result, Wish
 from wakeful.checks.progress import OnProgress, Progress
+from wakeful.checks.reading import Reading
 from wakeful.checks.registry import CHECKS, known_checks
+from wakeful.checks.rendering import Rendering
+from wakeful.checks.shelf import open_shelf
 from wakeful.checks.site import Site
-from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.checks.snapshots import Snapshot
 from wakeful.checks.traps import Traps
-from wakeful.checks.verdicts import Evidence, Examiner
+from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.errors import Invalid
 from wakeful.fetch.client import Credentials, Fetcher
 from wakeful.fetch.network import require_network
 from wakeful.fetch.urls import site_url
+
+log = logging.getLogger(__name__)
 
 
 async def inspect(
@@ -27,51 +35,110 @@ async def inspect(
     names: Sequence[str],
     previous: Snapshot | None = None,
     on_progress: OnProgress | None = None,
-) -> tuple[Difference, Snapshot]:
+) -> Result:
+    order = Order(site=site, wishes=[Wish(names=list(names), previous=previous)])
+    return (await inspect_together(order, on_progress))[0]
+
+
+async def inspect_together(order: Order, on_progress: OnProgress | None = None) -> list[Result]:
     """A site that is down or that blocks the crawl is a result. Only trouble on this side is raised."""
-    examiners = {name: CHECKS[name].examiner() for name in known_checks(list(names))}
-    if not examiners:
+    if not all(wish.names for wish in order.wishes):
         raise Invalid("Name at least one check.")
-    site = replace(site, url=site_url(site.url))
-    if previous is None or previous.url != site.url:
-        previous = Snapshot(url=site.url)
+    names = known_checks([name for wish in order.wishes for name in wish.names])
+    examiners = {name: CHECKS[name].examiner() for name in names}
+    site = replace(order.site, url=site_url(order.site.url))
+    asked = [(wish.names, wish.snapshot_of(site.url)) for wish in order.wishes]
     require_network(site.url)
     try:
-        return await _examine(site, examiners, previous, Progress(on_progress))
+        with open_shelf(order.shelf) as shelf:
+            reading = Reading(examiners, shelf, trusts_shelf=order.after_publish)
+            inspection = _Inspection(site, examiners, reading, [previous for _, previous in asked])
+            await inspection.gather(Progress(on_progress), order.after_publish)
+            shelf.keep_only(reading.digests)
+            return await asyncio.to_thread(lambda: [inspection.conclude(*one) for one in asked])
     except Down as down:
         # The network may have gone during the crawl, and then the site is not to blame.
         require_network(site.url)
-        return after_outage(previous, "monitoring" if "monitoring" in names else names[0], str(down))
+        return [
+            after_outage(previous, "monitoring" if "monitoring" in names else names[0], str(down))
+            for names, previous in asked
+        ]
     except Blocked as blocked:
-        return after_block(previous, str(blocked))
+        return [after_block(previous, str(blocked)) for _, previous in asked]
 
 
-async def _examine(
-    site: Site, examiners: Mapping[str, Examiner[Any]], previous: Snapshot, progress: Progress
-) -> tuple[Difference, Snapshot]:
-    notes: dict[str, dict[str, Any]] = {name: {} for name in examiners}
+class _Inspection:
+    def __init__(
+        self,
+        site: Site,
+        examiners: Mapping[str, Examiner[Any]],
+        reading: Reading,
+        earlier: Sequence[Snapshot],
+    ) -> None:
+        self._site = site
+        self._examiners = examiners
+        self._reading = reading
+        self._earlier = earlier
+        self._traps = Traps(shape for snapshot in earlier for shape in snapshot.endless)
+        self._rendering = Rendering(site)
+        self._evidence: dict[str, Evidence[Any]] = {}
 
-    def take_notes(page: Page) -> None:
-        for name, examiner in examiners.items():
-            if examiner.read:
-                notes[name][page.response.url] = examiner.read(page)
+    async def gather(self, progress: Progress, after_publish: bool) -> None:
+        site, reading = self._site, self._reading
+        files = any(examiner.needs_targets for examiner in self._examiners.values())
+        async with Fetcher(site.allow_private, Credentials(site.url, site.headers)) as fetcher:
+            async with self._rendering:
+                entrance = await enter(fetcher, site)
+                crawler = Crawler(
+                    fetcher, site, entrance, self._traps, progress, reading, self._rendering, files
+                )
+                known = dict.fromkeys(url for snapshot in self._earlier for url in snapshot.pages)
+                crawl = self._crawl = await crawler.run(known)
+            index = Index(crawl, reading.profiles, site.staging)
+            for name, examiner in self._examiners.items():
+                notes = dict(sorted(reading.notes.pop(name).items()))
+                evidence = Evidence(site, crawl, notes, index, reading.blocks_of)
+                probed = await examiner.probe(crawler.prober(), evidence) if examiner.probe else None
+                self._evidence[name] = replace(evidence, probed=probed)
+        if files and site.external:
+            urls = crawler.frontier.outside
+            if after_publish:
+                urls &= set(self._links_of_changed_pages())
+            async with Fetcher(site.allow_private, seconds=outside.SECONDS) as fetcher:
+                await outside.Outside(fetcher, crawl, urls, progress).run()
+        progress.show(left=0)
 
-    needs_targets = any(examiner.needs_targets for examiner in examiners.values())
-    traps = Traps(previous.endless)
-    async with Fetcher(site.allow_private, Credentials(site.url, site.headers)) as fetcher:
-        entrance = await enter(fetcher, site)
-        crawler = Crawler(fetcher, site, entrance, traps, progress, on_page=take_notes, files=needs_targets)
-        crawl = await crawler.run(previous.pages)
-    if needs_targets and site.external:
-        async with Fetcher(site.allow_private, seconds=outside.SECONDS) as fetcher:
-            await outside.Outside(fetcher, crawl, crawler.frontier.outside, progress).run()
-    progress.show(left=0)
+    def conclude(self, names: Sequence[str], previous: Snapshot) -> Result:
+        changed = self._changed_since(previous)
+        verdicts = {name: self._verdict(name, previous, changed) for name in names}
+        verdicts[names[0]].unverified += not_rendered(names[0], self._rendering.failures)
+        found, snapshot = compare(previous, self._site, self._crawl, verdicts, self._traps.endless)
+        digests = [self._reading.digests.get(url, "") for url in snapshot.pages]
+        return (
+            found.model_copy(update={"pages_changed": len(changed) if previous.digests else None}),
+            snapshot.model_copy(update={"digests": digests}),
+        )
 
-    def conclude() -> tuple[Difference, Snapshot]:
-        verdicts = {
-            name: examiner.conclude(Evidence(site, crawl, notes[name], previous.memory.get(name)))
-            for name, examiner in examiners.items()
-        }
-        return compare(previous, site, crawl, verdicts, traps.endless)
+    def _verdict(self, name: str, previous: Snapshot, changed: set[str]) -> Verdict:
+        """A fault in one check costs no other its result."""
+        memory = previous.memory.get(name)
+        unread = self._reading.faults.get(name)
+        try:
+            evidence = replace(self._evidence[name], memory=memory, changed=changed)
+            verdict = self._examiners[name].conclude(evidence)
+        except Exception:
+            log.exception("The check %s met a fault in Wakeful.", name)
+            verdict, unread = Verdict(memory=memory), [self._crawl.home]
+        if unread:
+            verdict.unverified.append(fault_of(name, unread))
+            verdict.undecided |= {finding.rule for finding, _ in previous.open}
+        return verdict
 
-    return await asyncio.to_thread(conclude)
+    def _changed_since(self, previous: Snapshot) -> set[str]:
+        before = dict(zip(previous.pages, previous.digests, strict=False))
+        return {url for url, digest in self._reading.digests.items() if before.get(url) != digest}
+
+    def _links_of_changed_pages(self) -> Iterator[str]:
+        for page in set().union(*map(self._changed_since, self._earlier)):
+            for link in self._crawl.pages[page]:
+                yield self._crawl.landing(link.url).url

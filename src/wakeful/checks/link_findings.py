@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from wakeful.checks.bounds import is_file
 from wakeful.checks.findings import Finding, finding_id
-from wakeful.checks.links import Link
+from wakeful.checks.links import PAGE_KINDS, Link
 from wakeful.checks.visits import Crawl, Visit
 from wakeful.fetch.urls import host_of, path_of
 from wakeful.prose import clipped, counted
@@ -18,7 +18,7 @@ _CHECK = "broken-links"
 _LEAST_LIKENESS = 85
 _LEAST_NAME_LIKENESS = 70
 _DIGITS = re.compile(r"\d+")
-_NOUNS = {"link": "page", "frame": "framed page", "style": "stylesheet"}
+_NOUNS = {"link": "page", "hint": "page", "frame": "framed page", "style": "stylesheet"}
 
 Rule = Literal[
     "missing",
@@ -73,7 +73,7 @@ def _words(cause: Cause, target: str, crawl: Crawl, live: Sequence[str]) -> tupl
     anchor = target.partition("#")[2]
     links = counted(len(cause.targets), "address", "addresses")
     kind = cause.links[0][1].kind
-    noun = "file" if kind == "link" and is_file(url) else _NOUNS.get(kind, kind)
+    noun = "file" if kind in PAGE_KINDS and is_file(url) else _NOUNS.get(kind, kind)
     match cause.rule:
         case "missing" if inside:
             near = _nearest_url(url, live)

@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wakeful.fetch.urls import folder_of, resolve, resolve_if_valid
 
-Kind = Literal["link", "frame", "image", "script", "style", "file"]
-PAGE_KINDS: frozenset[Kind] = frozenset({"link", "frame"})
+Kind = Literal["link", "hint", "frame", "image", "script", "style", "file"]
+"""A link is for people to follow, and a hint is a `<link>` to another page."""
+PAGE_KINDS: frozenset[Kind] = frozenset({"link", "hint", "frame"})
 
 _SOURCES: dict[str, Kind] = {
     "img": "image",
@@ -27,9 +28,9 @@ _RELATIONS: dict[str, Kind] = {
     **dict.fromkeys(("icon", "apple-touch-icon", "mask-icon"), "image"),
     **dict.fromkeys(("manifest", "preload", "search"), "file"),
     **dict.fromkeys(
-        ("alternate", "canonical", "next", "prev", "up", "index", "contents", "prefetch"), "link"
+        ("alternate", "canonical", "next", "prev", "up", "index", "contents", "prefetch"), "hint"
     ),
-    **dict.fromkeys(("author", "help", "license", "copyright", "amphtml"), "link"),
+    **dict.fromkeys(("author", "help", "license", "copyright", "amphtml"), "hint"),
 }
 # An address runs to the next white space, and may hold commas. Its descriptor runs to the next comma.
 _CANDIDATE = re.compile(r"[\s,]*([^\s,](?:\S*[^\s,])?)(?:,|\s[^,]*|$)")
@@ -46,27 +47,30 @@ class Link(NamedTuple):
     malformed: bool = False
 
 
-def links_in(tree: LexborHTMLParser, url: str) -> list[Link]:
-    """Each web address that the page refers to, once."""
+def base_of(tree: LexborHTMLParser, url: str) -> str:
     declared = tree.css_first("base[href]")
-    base = (declared and resolve_if_valid(url, declared.attrs.sget("href"))) or url
+    return (declared and resolve_if_valid(url, declared.attrs.sget("href"))) or url
+
+
+def links_in(tree: LexborHTMLParser, base: str) -> list[Link]:
+    """Each web address that the page refers to, once for each kind."""
     folder = folder_of(base)
-    links: dict[str, Link] = {}
+    links: dict[tuple[str, Kind], Link] = {}
     for written, kind, node in _references(tree):
-        if written in links:
+        if (written, kind) in links:
             continue
         reference, _, fragment = written.strip(_SPACE).partition("#")
-        if not reference and (not fragment or kind != "link"):
+        if not reference and (not fragment or kind not in ("link", "hint")):
             continue
         try:
             # The `#` keeps a space that stood before the fragment, as a browser does.
             target = _resolved(base if reference[:1] in "?" else folder, f"{reference}#")
         except ValueError:
             if reference.lower().startswith(("http", "//")):
-                links[written] = Link(reference, "", kind, _label(node), malformed=True)
+                links[written, kind] = Link(reference, "", kind, _label(node), malformed=True)
             continue
         if target:
-            links[written] = Link(target, fragment, kind, _label(node))
+            links[written, kind] = Link(target, fragment, kind, _label(node))
     return list(links.values())
 
 

@@ -1,13 +1,13 @@
 """The `monitoring` check: what changed on the site since the last crawl. Its first run is the baseline."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from difflib import unified_diff
 from typing import NamedTuple
 
+from wakeful.checks.causes import Causes, Rule
 from wakeful.checks.directives import canonical_of, is_noindex, title_of
-from wakeful.checks.findings import Finding, Severity, finding_id
+from wakeful.checks.findings import Finding, finding_id
 from wakeful.checks.pages import Page
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.checks.visits import Crawl
@@ -19,28 +19,36 @@ from wakeful.shapes import Shape
 _CHECK = "monitoring"
 _EXPIRY_NOTICE = timedelta(days=14)
 _LEAST_LOST = 200
-_EXAMPLES = 5
 _ITSELF = "itself"
 
-# What a page, and several pages, did; and what to do about it.
-_RULES: dict[str, tuple[Severity, str, str, str]] = {
-    "page-new": ("advice", "is new", "are new", ""),
-    "page-gone": ("warning", "is gone", "are gone", "Unless that was meant, restore or redirect it."),
-    "page-redirected": ("advice", "now redirects", "now redirect", "Point links at the new address."),
-    "noindex": (
+_MEANT = "Check that it was meant."
+_RULES = {
+    "page-new": Rule("advice", "The page {page} is new.", "{count} pages are new."),
+    "page-gone": Rule(
         "warning",
-        "is now noindex",
-        "are now noindex",
+        "The page {page} is gone.",
+        "{count} pages are gone.",
+        "Unless that was meant, restore or redirect it.",
+    ),
+    "page-redirected": Rule(
+        "advice",
+        "The page {page} now redirects.",
+        "{count} pages now redirect.",
+        "Point links at the new address.",
+    ),
+    "noindex": Rule(
+        "warning",
+        "The page {page} is now noindex.",
+        "{count} pages are now noindex.",
         "Unless that was meant, remove the directive.",
     ),
-    "title-changed": ("advice", "has a new title", "have new titles", ""),
-    "canonical-changed": (
-        "warning",
-        "has a new canonical",
-        "have new canonicals",
-        "Check that it was meant.",
+    "title-changed": Rule("advice", "The page {page} has a new title.", "{count} pages have new titles."),
+    "canonical-changed": Rule(
+        "warning", "The page {page} has a new canonical.", "{count} pages have new canonicals.", _MEANT
     ),
-    "text-lost": ("warning", "lost most of its text", "lost most of their text", "Check that it was meant."),
+    "text-lost": Rule(
+        "warning", "The page {page} lost most of its text.", "{count} pages lost most of their text.", _MEANT
+    ),
 }
 
 
@@ -67,7 +75,7 @@ def read(page: Page) -> Facts:
 def conclude(evidence: Evidence[Facts]) -> Verdict:
     crawl = evidence.crawl
     pages = {path_of(url): facts for url, facts in evidence.notes.items()}
-    robots = _rule_lines(crawl.robots_text)
+    robots = _rule_lines(crawl.robots.text)
     notices = []
     if evidence.memory is not None:
         before = Memory.model_validate(evidence.memory)
@@ -97,43 +105,23 @@ def _is_unknown(path: str, crawl: Crawl) -> bool:
     return crawl.capped if visit.state in ("missing", "ok") else not visit.is_settled
 
 
-def _page_notices(before: Memory, pages: dict[str, Facts], evidence: Evidence[Facts]) -> Iterator[Finding]:
-    crawl = evidence.crawl
-    details: dict[str, dict[str, str]] = defaultdict(dict)
+def _page_notices(before: Memory, pages: dict[str, Facts], evidence: Evidence[Facts]) -> list[Finding]:
+    """One for each rule, since a change to a template changes every page."""
+    crawl, causes = evidence.crawl, Causes(_CHECK, _RULES)
     for path in sorted(before.pages.keys() | pages.keys()):
         visit = crawl.visit(origin_of(crawl.home) + path)
         if path not in before.pages:
             # After a capped crawl, a page may be new only to Wakeful.
             if before.complete:
-                details["page-new"][visit.url] = ""
+                causes.add("page-new", visit.url)
         elif path in pages:
             for rule, detail in changes(before.pages[path], pages[path], evidence.site.staging):
-                details[rule][visit.url] = detail
+                causes.add(rule, visit.url, detail)
         elif visit.location:
-            details["page-redirected"][visit.url] = f"to {visit.location}"
+            causes.add("page-redirected", visit.url, f"to {visit.location}")
         elif visit.state == "missing" and not crawl.capped:
-            details["page-gone"][visit.url] = f"answers {visit.status}"
-    return (_notice(rule, by_page) for rule, by_page in details.items())
-
-
-def _notice(rule: str, details: dict[str, str]) -> Finding:
-    """One for each rule, since a change to a template changes every page."""
-    severity, one, many, fix = _RULES[rule]
-    lines = [f"{path_of(url)} {detail}".rstrip() for url, detail in details.items()]
-    more = [f"and {len(lines) - _EXAMPLES:,} more"] if len(lines) > _EXAMPLES else []
-    pages = list(details)
-    return Finding(
-        id=finding_id(_CHECK, rule, *lines),
-        check=_CHECK,
-        rule=rule,
-        severity=severity,
-        message=f"The page {path_of(pages[0])} {one}."
-        if len(pages) == 1
-        else f"{len(pages):,} pages {many}.",
-        fix=fix,
-        evidence="; ".join(lines[:_EXAMPLES] + more),
-        pages=pages,
-    )
+            causes.add("page-gone", visit.url, f"answers {visit.status}")
+    return causes.notices()
 
 
 def _rule_lines(robots: str) -> list[str]:
@@ -179,4 +167,4 @@ def _certificate_findings(crawl: Crawl) -> Iterator[Finding]:
         )
 
 
-EXAMINER = Examiner(conclude, read)
+EXAMINER = Examiner(conclude, read, needs_index=False)

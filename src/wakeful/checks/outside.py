@@ -8,7 +8,7 @@ from functools import partial
 
 from wakeful.checks.asking import Answer, ask, ask_patiently, visit_of
 from wakeful.checks.bounds import acts
-from wakeful.checks.pages import anchors_of, parse
+from wakeful.checks.pages import Page, anchors_of
 from wakeful.checks.progress import Progress
 from wakeful.checks.visits import Crawl, Visit
 from wakeful.fetch.client import Fetcher
@@ -97,7 +97,7 @@ class Outside:
         elif host.rebuffs >= _REBUFFS_IN_A_ROW or _asks_for_a_pause(answer):
             host.verdict = Visit(url, "unclear", _GIVEN_UP)
         if isinstance(answer, Response) and visit.state == "ok" and answer.body and is_html(answer.headers):
-            visit = replace(visit, anchors=await asyncio.to_thread(lambda: anchors_of(parse(answer))))
+            visit = replace(visit, anchors=await asyncio.to_thread(lambda: anchors_of(Page(answer))))
         return visit
 
     async def _ask(self, host: _Host, url: str) -> Answer:

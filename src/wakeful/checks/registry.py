@@ -1,5 +1,6 @@
 """Every check, by name. A check's module is imported only when it runs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Check:
     summary: str
-    module: str
+    module: str | None
+    """None for one that needs a project and no crawl."""
+    uses_search: bool = False
 
     def examiner(self) -> "Examiner[Any]":
         examiner: Examiner[Any] = import_module(f"wakeful.checks.{self.module}").EXAMINER
@@ -27,6 +30,11 @@ CHECKS = {
     ),
     "monitoring": Check("Pages that came, went or changed, and a certificate about to expire.", "monitoring"),
 }
+
+
+def on_the_site(names: Iterable[str]) -> list[str]:
+    """Those that read a crawl."""
+    return [name for name in names if CHECKS[name].module]
 
 
 def known_checks(names: list[str]) -> list[str]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from wakeful.checks.search.figures import Figures
+
 MAX_PAGES = 2000
 
 
@@ -18,3 +20,5 @@ class Site:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Sent to the origin of `url` only."""
     allow_private: frozenset[str] = frozenset()
+    chromium: str | None = None
+    search: Figures | None = field(default=None, repr=False)

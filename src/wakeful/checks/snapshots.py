@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, JsonValue
 
-from wakeful.checks.findings import Finding
+from wakeful.checks.findings import Excerpt, Finding
 from wakeful.shapes import Shape
 
 
@@ -15,6 +15,8 @@ class Snapshot(Shape):
     url: str
     pages: list[str] = Field(default_factory=list)
     """What the next crawl visits again, even if nothing links there any more."""
+    digests: list[str] = Field(default_factory=list)
+    """The hash of each of those pages."""
     open: list[tuple[Finding, list[int]]] = Field(default_factory=list)
     endless: list[str] = Field(default_factory=list)
     """Kinds of address that went on without end, so that the next crawl does not go further down them."""
@@ -26,7 +28,7 @@ class Snapshot(Shape):
         positions = {url: position for position, url in enumerate(self.pages)}
         packed = [
             (
-                finding.model_copy(update={"pages": []}),
+                finding.model_copy(update={"pages": [], "details": {}}),
                 [positions.setdefault(url, len(positions)) for url in finding.pages],
             )
             for finding in findings
@@ -45,7 +47,10 @@ class Difference(Shape):
     fixed: list[Finding] = Field(default_factory=list)
     still_open: list[Finding] = Field(default_factory=list)
     unverified: list[Finding] = Field(default_factory=list)
+    excerpts: list[Excerpt] = Field(default_factory=list)
     pages: int = 0
+    pages_changed: int | None = None
+    """Since the last run, if there was one."""
     capped: bool = False
     blocked: str | None = None
     """How to let Wakeful in, if the site kept it out."""

@@ -1,13 +1,16 @@
 """What a check is made of. Its module defines one `EXAMINER`, and the registry names the module."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Set
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
 
-from wakeful.checks.findings import Finding
+from wakeful.checks.blocks import Block
+from wakeful.checks.findings import Excerpt, Finding
+from wakeful.checks.indexing import Index
 from wakeful.checks.pages import Page
+from wakeful.checks.probing import Prober
 from wakeful.checks.site import Site
 from wakeful.checks.visits import Crawl
 
@@ -20,8 +23,15 @@ class Evidence(Generic[Note]):
     crawl: Crawl
     notes: Mapping[str, Note]
     """What the check's `read` made of each page, by URL."""
-    memory: JsonValue
+    index: Index
+    blocks_of: Callable[[str], list[Block]]
+    """A page's own text, from disk."""
+    memory: JsonValue = None
     """What the check kept last time. None on its first run."""
+    changed: Set[str] = frozenset()
+    """The pages that are new or differ in any way since the routine's last run."""
+    probed: Any = None
+    """What the check's `probe` gave."""
 
 
 @dataclass
@@ -32,16 +42,22 @@ class Verdict:
     """Changes. Each is told once, and is never open or fixed."""
     unverified: list[Finding] = field(default_factory=list)
     undecided: set[str] = field(default_factory=set)
-    """Targets that were not seen to work, so an earlier finding about one is not fixed."""
+    """Targets that were not seen to work, and rules that could not be applied. Their findings stay open."""
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """What a model needs for its part. Only a routine with instructions gets them."""
     memory: JsonValue = None
 
 
 @dataclass(frozen=True)
 class Examiner(Generic[Note]):
-    """Two pure functions. Either may run in a thread."""
+    """`read` and `conclude` are pure, and may run in a thread."""
 
     conclude: Callable[[Evidence[Note]], Verdict]
     read: Callable[[Page], Note] | None = None
-    """Takes what the check needs from a page, which is then let go."""
+    """Takes what the check needs from a page, which is then let go. The note may be pickled."""
+    probe: Callable[[Prober, Evidence[Note]], Awaitable[object]] | None = None
+    """Makes a few requests of its own after the crawl."""
+    needs_index: bool = True
+    """Whether it uses `index`, `blocks_of` or the sitemaps."""
     needs_targets: bool = False
     """Whether the crawl must also try files and outside links."""

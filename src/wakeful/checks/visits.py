@@ -1,7 +1,9 @@
 """What a crawl learned about each address, and about the site as a whole."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cache
 from http.client import responses
 from typing import Literal, Self
 
@@ -10,6 +12,7 @@ from wakeful.checks.pages import Anchors
 from wakeful.fetch.client import MAX_REDIRECTS
 from wakeful.fetch.failures import FetchError
 from wakeful.fetch.responses import Certificate, Response
+from wakeful.fetch.robots import Robots
 from wakeful.fetch.urls import origin_of
 
 State = Literal[
@@ -39,16 +42,27 @@ class Visit:
     location: str | None = None
     replaces_fragment: bool = False
     """The redirect names a fragment of its own, which wins over the link's."""
+    seconds: float = 0
+    """Until the answer began."""
     anchors: Anchors | None = None
+    """Of a page that was read."""
 
     @classmethod
     def answered(cls, response: Response) -> Self:
         status = response.status
         if response.is_challenge:
             return cls(response.url, "refused", f"It answers {status} with a test for bots.", status)
-        words = f"It answers {status} {responses.get(status, '')}".rstrip() + "."
+        words = _answers(status)
         replaces_fragment = "#" in response.headers.get("Location", "")
-        return cls(response.url, _state(response), words, status, response.location, replaces_fragment)
+        return cls(
+            response.url,
+            _state(response),
+            words,
+            status,
+            response.location,
+            replaces_fragment,
+            response.seconds,
+        )
 
     @classmethod
     def failed(cls, url: str, error: FetchError) -> Self:
@@ -59,6 +73,11 @@ class Visit:
     def is_settled(self) -> bool:
         """Whether the address is now known to be there, or known not to be."""
         return self.state in ("ok", "redirect", "missing")
+
+
+@cache
+def _answers(status: int) -> str:
+    return f"It answers {status} {responses.get(status, '')}".rstrip() + "."
 
 
 def _state(response: Response) -> State:
@@ -80,22 +99,26 @@ class Crawl:
     origins: frozenset[str]
     """The home page's, and any that redirected to it."""
     at: datetime
-    robots_text: str = ""
+    folder: str
+    """Only pages whose address starts with this were read."""
+    robots: Robots
     certificate: Certificate | None = None
     pages: dict[str, list[Link]] = field(default_factory=dict)
     """Each page that was read, with its links."""
     visits: dict[str, Visit] = field(default_factory=dict)
+    sitemaps: dict[str, Response | FetchError] = field(default_factory=dict)
+    """Each that was asked for: those in robots.txt or else the usual ones, and those in an index."""
     capped: bool = False
 
     def owns(self, url: str) -> bool:
         return origin_of(url) in self.origins
 
-    def visit(self, url: str) -> Visit:
-        return self.visits.get(url) or Visit(url, "skipped")
+    def visit(self, url: str, more: Mapping[str, Visit] | None = None) -> Visit:
+        return self.visits.get(url) or (more and more.get(url)) or Visit(url, "skipped")
 
-    def landing(self, url: str) -> Visit:
+    def landing(self, url: str, more: Mapping[str, Visit] | None = None) -> Visit:
         """Where a reader ends up, after redirects."""
-        visit, hops = self.visit(url), [url]
+        visit, hops = self.visit(url, more), [url]
         replaces_fragment = False
         while visit.location:
             if visit.location in hops or len(hops) > MAX_REDIRECTS:
@@ -104,5 +127,5 @@ class Crawl:
                 return Visit(min(circle), "loop", " → ".join([*hops, visit.location]))
             hops.append(visit.location)
             replaces_fragment |= visit.replaces_fragment
-            visit = self.visit(visit.location)
+            visit = self.visit(visit.location, more)
         return replace(visit, anchors=None) if replaces_fragment else visit

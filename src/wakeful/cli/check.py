@@ -11,7 +11,7 @@ from typing import Annotated, cast
 
 import typer
 
-from wakeful.checks.registry import CHECKS, known_checks
+from wakeful.checks.registry import CHECKS, known_checks, on_the_site
 from wakeful.checks.site import MAX_PAGES, Site
 from wakeful.cli.terminal import printable
 from wakeful.errors import WakefulError
@@ -24,7 +24,9 @@ class Format(StrEnum):
 
 def check(
     url: Annotated[str, typer.Argument(help="The site, or a folder of it.", metavar="URL")],
-    only: Annotated[str, typer.Option(help=f"Some of: {', '.join(CHECKS)}.", metavar="A,B")] = "",
+    only: Annotated[
+        str, typer.Option(help=f"Some of: {', '.join(on_the_site(CHECKS))}.", metavar="A,B")
+    ] = "",
     max_pages: Annotated[
         int, typer.Option(help="Stop after this many pages.", min=1, metavar="N")
     ] = MAX_PAGES,
@@ -42,9 +44,13 @@ def check(
     from wakeful.fetch.urls import host_of, site_url
     from wakeful.settings import Settings
 
-    names = known_checks([name.strip() for name in only.split(",") if name.strip()]) or list(CHECKS)
+    names = known_checks([name.strip() for name in only.split(",") if name.strip()]) or on_the_site(CHECKS)
+    for name in set(names) - set(on_the_site(names)):
+        raise WakefulError(f"The check {name} needs a project. Run it as a routine, under `wakeful serve`.")
     url = site_url(url)
-    site = Site(url, max_pages, external, allow_private=Settings.load().allow_private | {host_of(url)})
+    settings = Settings.load()
+    allowed = settings.allow_private | {host_of(url)}
+    site = Site(url, max_pages, external, allow_private=allowed, chromium=settings.chromium)
     with _progress_bar() as on_progress:
         difference, _ = uvloop.run(inspect(site, names, None, on_progress))
 

@@ -33,11 +33,13 @@ class Browser:
         *,
         wait_for: str | None = None,
         may_follow: Callable[[str], Awaitable[bool]] | None = None,
+        may_load: Callable[[str], bool] = lambda _: True,
     ) -> Response:
         """The page as UTF-8 HTML, with its real status. Any other kind of answer comes as it was sent.
 
         `may_follow` is asked, outside the time limit, before the page goes to another address. If it
         declines, a redirect is itself the answer, and a page that tried to leave by script stays.
+        The page does without any part that `may_load` declines.
         """
         address = resolve_if_valid(url, url)
         if address is None:
@@ -51,7 +53,7 @@ class Browser:
 
                 async with asyncio.timeout(self._seconds) as limit:
                     return await visit(
-                        page, fetcher, start, credentials, wait_for, _untimed(may_follow, limit)
+                        page, fetcher, start, credentials, wait_for, _untimed(may_follow, limit), may_load
                     )
         except TimeoutError as error:
             raise explain(error, address) from None

@@ -45,6 +45,7 @@ class Traffic:
         url: str,
         credentials: Credentials | None,
         may_follow: MayFollow,
+        may_load: Callable[[str], bool],
     ) -> None:
         self.frame = ""
         """The id of the main frame."""
@@ -54,7 +55,7 @@ class Traffic:
         """Set when the visit ends without a page to show: with a failure, a file or a challenge."""
         self.loading = Loading()
         self._session, self._fetcher, self._credentials = session, fetcher, credentials
-        self._may_follow = may_follow
+        self._may_follow, self._may_load = may_follow, may_load
         self._url = url
         self._hops: list[Response] = []
         self._strayed: set[str] = set()
@@ -149,7 +150,7 @@ class Traffic:
         self._requests += 1
         with self.loading.of(request["url"]), suppress(FetchError, TimeoutError):
             async with self._slots, asyncio.timeout(_RESOURCE_SECONDS):
-                if self._bytes <= MAX_PAGE_BYTES:
+                if self._bytes <= MAX_PAGE_BYTES and self._may_load(_address(event)):
                     response = await self._fetch(event, {})
                     self._bytes += len(response.body)
                     return response

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
@@ -33,9 +34,10 @@ async def visit(
     credentials: Credentials | None,
     wait_for: str | None,
     may_follow: MayFollow,
+    may_load: Callable[[str], bool],
 ) -> Response:
     session = await page.context.new_cdp_session(page)
-    traffic = Traffic(session, fetcher, url, credentials, may_follow)
+    traffic = Traffic(session, fetcher, url, credentials, may_follow, may_load)
     page.on("crash", lambda _: traffic.end(crashed(url)))
     page.on("close", lambda _: traffic.end(crashed(url)))
     await traffic.start()

@@ -20,6 +20,7 @@ from wakeful.store.transactions import Reader
 from wakeful.triggers.events import Event, describe_event
 
 FINDINGS_TOLD = 50
+EXCERPTS_CHARACTERS = 40_000
 ITEM_CHARACTERS = 4000
 PAYLOAD_CHARACTERS = 40_000
 
@@ -90,6 +91,12 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
             yield f"{heading}{rest}:\n" + fenced(
                 "\n".join(map(finding_text, findings[:FINDINGS_TOLD])), fence
             )
+    room = EXCERPTS_CHARACTERS
+    for excerpt in found.excerpts:
+        if room > 0:
+            text = clipped(f"{excerpt.url}\n{excerpt.text}".strip(), room)
+            room -= len(text)
+            yield f"{excerpt.about}:\n{fenced(text, fence)}"
 
 
 def finding_text(finding: Finding) -> str:

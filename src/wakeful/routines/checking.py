@@ -1,65 +1,84 @@
 """The first step of a run: its checks, compared with the routine's last snapshot."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from datetime import datetime
+
+from pydantic import JsonValue
 
 from wakeful.chats.live import LiveTurn
 from wakeful.chats.steps import Step, record_step
 from wakeful.chats.turns import Turn, note_progress
-from wakeful.checks.apart import inspect_apart
+from wakeful.checks.comparison import with_verdicts
 from wakeful.checks.findings import Finding
+from wakeful.checks.orders import Result, Wish
+from wakeful.checks.registry import on_the_site
+from wakeful.checks.site import Site
 from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.checks.verdicts import Verdict
 from wakeful.fetch.network import require_network
+from wakeful.fetch.urls import site_url
 from wakeful.prose import counted
+from wakeful.routines.crawls import Crawls
 from wakeful.routines.inspections import load_difference, load_snapshot, save_inspection
 from wakeful.routines.reports import tally
 from wakeful.routines.sites import SiteAccess, load_site
 from wakeful.store.database import Database
-from wakeful.store.transactions import Transaction
+from wakeful.store.tables import projects
+from wakeful.store.transactions import Reader, Transaction
 
-CRAWLS_AT_ONCE = 2
+ProjectCheck = Callable[[Turn, JsonValue], Awaitable[Verdict]]
+"""A check that needs the project and no crawl. It is given what it kept last time."""
 
 
 class Checking:
-    def __init__(self, db: Database, access: SiteAccess) -> None:
+    def __init__(
+        self, db: Database, access: SiteAccess, crawls: Crawls, of_the_project: Mapping[str, ProjectCheck]
+    ) -> None:
         self._db = db
         self._access = access
-        self._crawls = asyncio.Semaphore(CRAWLS_AT_ONCE)
-        self._sites: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._crawls = crawls
+        self._of_the_project = of_the_project
 
     async def find(self, live: LiveTurn, checks: Sequence[str]) -> Difference:
         """A run that resumes gets what it found before, and does not crawl again."""
         turn = live.turn
         if found := await self._db.read(load_difference, turn.id):
             return found
-        site = await self._db.read(load_site, turn.project_id, self._access)
-        require_network(site.url)
-        previous = await self._db.read(load_snapshot, turn.thread_id, site.url)
-        async with self._showing_progress(turn) as progress, self._a_crawl(live):
-            started_at = self._db.clock()
-            found, snapshot = await inspect_apart(site, checks, previous, progress.update)
-        await self._db.write(_record, turn, checks, site.url, found, snapshot, started_at)
+        project = await self._db.read(Reader.get, projects, turn.project_id)
+        url = site_url(project.site_url) if project.site_url else ""
+        previous = await self._db.read(load_snapshot, turn.thread_id, url) or Snapshot(url=url)
+        started_at = self._db.clock()
+        result = Difference(), Snapshot(url=url)
+        if names := on_the_site(checks):
+            site, wish = await self._site(turn.project_id), Wish(names=names, previous=previous)
+            async with self._showing_progress(turn) as progress:
+                result = await self._crawls.for_run(turn, site, wish, live.off_the_clock, progress.update)
+        found, snapshot = await self._with_the_others(turn, checks, previous, result)
+        await self._db.write(_record, turn, checks, url, found, snapshot, started_at)
         return found
 
     async def once(self, project_id: str, checks: Sequence[str], known: Sequence[Finding] = ()) -> Difference:
-        """Outside any routine, so every finding but the `known` is new, and nothing is stored."""
+        """Checks of the site, outside any routine. All but the `known` is new, and nothing is stored."""
+        site = await self._site(project_id)
+        wish = Wish(names=list(checks), previous=Snapshot(url=site.url).holding(known))
+        return (await self._crawls.once(project_id, site, wish))[0]
+
+    async def _site(self, project_id: str) -> Site:
         site = await self._db.read(load_site, project_id, self._access)
         require_network(site.url)
-        previous = Snapshot(url=site.url).holding(known)
-        async with self._sites[project_id], self._crawls:
-            return (await inspect_apart(site, checks, previous, lambda _done, _known: None))[0]
+        return site
 
-    @asynccontextmanager
-    async def _a_crawl(self, live: LiveTurn) -> AsyncIterator[None]:
-        """A project has one at a time, so that a slow site leaves room for the others."""
-        async with AsyncExitStack() as held:
-            with live.off_the_clock():
-                await held.enter_async_context(self._sites[live.turn.project_id])
-                await held.enter_async_context(self._crawls)
-            yield
+    async def _with_the_others(
+        self, turn: Turn, checks: Sequence[str], previous: Snapshot, result: Result
+    ) -> Result:
+        verdicts = {
+            name: await self._of_the_project[name](turn, previous.memory.get(name))
+            for name in checks
+            if name in self._of_the_project
+        }
+        return with_verdicts(previous, result, verdicts) if verdicts else result
 
     @asynccontextmanager
     async def _showing_progress(self, turn: Turn) -> AsyncIterator["_Progress"]:

@@ -29,8 +29,10 @@ if TYPE_CHECKING:
 NOT_CARRIED_OUT = "*The instructions were not carried out, because no model is set.*"
 
 
-def has_news(assignment: Assignment, found: Difference | None) -> bool:
+def has_news(assignment: Assignment, found: Difference | None, model: str | None) -> bool:
     if found is None or found.new or found.fixed:
+        return True
+    if model and any(excerpt.is_news for excerpt in found.excerpts):
         return True
     return bool(assignment.instructions) and assignment.brings_something
 
@@ -53,12 +55,11 @@ class Runs:
     async def _perform(self, assignment: Assignment, model: str | None, live: LiveTurn) -> Completion:
         async with live.within(assignment.limits):
             found = await self.checking.find(live, assignment.checks) if assignment.checks else None
-            outcome = (
-                await self._outcome(assignment, model, found) if has_news(assignment, found) else Quiet()
-            )
+            is_news = has_news(assignment, found, model)
+            outcome = await self._outcome(assignment, model, found) if is_news else Quiet()
         if found and found.blocked:
             outcome = _never_quiet(outcome, blocked_notice(found.blocked))
-        lacks_model = model is None and bool(assignment.instructions) and has_news(assignment, found)
+        lacks_model = model is None and bool(assignment.instructions) and is_news
         return partial(endings.completed, assignment=assignment, outcome=outcome, lacks_model=lacks_model)
 
     async def _outcome(self, assignment: Assignment, model: str | None, found: Difference | None) -> Outcome:

@@ -43,8 +43,12 @@ def tally(found: Difference) -> str:
         "unverified": found.unverified,
     }
     said = ", ".join(f"{len(findings):,} {name}" for name, findings in counts.items() if findings)
-    limit = " (the page limit)" if found.capped else ""
-    checked = f"Checked {counted(found.pages, 'page')}{limit}" if found.pages else "No page could be checked"
+    notes = ["the page limit"] if found.capped else []
+    notes += [f"{found.pages_changed:,} new or changed"] if found.pages_changed else []
+    checked = f"Checked {counted(found.pages, 'page')}" + (f" ({', '.join(notes)})" if notes else "")
+    if not found.pages:
+        was_tried = found.blocked or any(one.rule == OUTAGE for one in (*found.new, *found.still_open))
+        checked = "No page could be checked" if was_tried else "Checked"
     return f"{checked}. " + (f"Findings: {said}." if said else "No findings.")
 
 

@@ -15,6 +15,7 @@ from wakeful.store.transactions import Reader
 class SiteAccess:
     vault: Vault
     allow_private: frozenset[str]
+    chromium: str | None
 
 
 def load_site(db: Reader, project_id: str, access: SiteAccess) -> Site:
@@ -30,4 +31,5 @@ def load_site(db: Reader, project_id: str, access: SiteAccess) -> Site:
         staging=crawl.staging,
         headers=site_headers(access.vault, project),
         allow_private=access.allow_private | set(filter(None, [project.allowed_host])),
+        chromium=access.chromium,
     )

@@ -1,0 +1,1 @@
+"""What people searched for, from Google Search Console."""
