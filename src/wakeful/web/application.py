@@ -16,7 +16,9 @@ from wakeful.web.api import (
     changes,
     events,
     extensions,
+    findings,
     hooks,
+    library,
     memory,
     models,
     needs,
@@ -25,10 +27,12 @@ from wakeful.web.api import (
     repository,
     routines,
     runs,
+    search_console,
     server,
     sources,
     tools,
     triggers,
+    visibility,
     watches,
 )
 from wakeful.web.gate import API, Gate
@@ -40,7 +44,7 @@ from wakeful.web.services import Services
 # fmt: off
 _APIS = (
     projects, agents, needs, memory, routines, runs, events, triggers, watches, hooks, notifications, models,
-    sources, repository, changes, tools, extensions, server,
+    sources, repository, changes, tools, extensions, server, library, findings, search_console, visibility,
 )
 # fmt: on
 

@@ -1,0 +1,5 @@
+"""The `content-quality` check."""
+
+from wakeful.checks.verdicts import Examiner, Verdict
+
+EXAMINER = Examiner[None](lambda _: Verdict())

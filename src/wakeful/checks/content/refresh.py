@@ -1,0 +1,5 @@
+"""The `refresh` check."""
+
+from wakeful.checks.verdicts import Examiner, Verdict
+
+EXAMINER = Examiner[None](lambda _: Verdict())

@@ -1,0 +1,5 @@
+"""The `hreflang` check."""
+
+from wakeful.checks.verdicts import Examiner, Verdict
+
+EXAMINER = Examiner[None](lambda _: Verdict())

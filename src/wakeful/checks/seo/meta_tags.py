@@ -1,0 +1,5 @@
+"""The `meta-tags` check."""
+
+from wakeful.checks.verdicts import Examiner, Verdict
+
+EXAMINER = Examiner[None](lambda _: Verdict())

@@ -1,0 +1,1 @@
+"""Visibility in AI answers."""
