@@ -32,7 +32,10 @@ CHECKS = {
     "broken-links": Check(
         "Links, images, scripts, styles, frames and anchors that lead nowhere.", "broken_links"
     ),
-    "monitoring": Check("Pages that came, went or changed, and a certificate about to expire.", "monitoring"),
+    "monitoring": Check(
+        "Pages that came, went or changed, and a certificate about to expire.",
+        "monitoring",
+    ),
     "meta-tags": Check(
         "Titles, descriptions, headings, language, viewport and social cards.", "seo.meta_tags"
     ),
