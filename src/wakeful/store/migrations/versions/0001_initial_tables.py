@@ -128,6 +128,18 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("answers_project_id_index"), ["project_id"], unique=False)
 
     op.create_table(
+        "built_ins",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("thing_id", sa.Text(), nullable=False),
+        sa.Column("given", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("built_ins_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "key", name=op.f("built_ins_pk")),
+        sa.UniqueConstraint("thing_id", name=op.f("built_ins_thing_id_key")),
+    )
+    op.create_table(
         "change_settings",
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column("author_name", sa.Text(), nullable=True),
@@ -137,6 +149,15 @@ def upgrade() -> None:
             ["project_id"], ["projects.id"], name=op.f("change_settings_project_id_fk"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("project_id", name=op.f("change_settings_pk")),
+    )
+    op.create_table(
+        "editions",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("editions_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("editions_pk")),
     )
     op.create_table(
         "entries",
@@ -297,6 +318,18 @@ def upgrade() -> None:
             batch_op.f("tellings_project_id_signature_index"), ["project_id", "signature"], unique=False
         )
 
+    op.create_table(
+        "visibility_settings",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["projects.id"],
+            name=op.f("visibility_settings_project_id_fk"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("visibility_settings_pk")),
+    )
     op.create_table(
         "changes",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -518,6 +551,33 @@ def upgrade() -> None:
             batch_op.f("turns_thread_id_state_parked_seq_index"),
             ["thread_id", "state", "parked", "seq"],
             unique=False,
+        )
+
+    op.create_table(
+        "ai_answers",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("prompt", sa.Text(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("sources", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("ai_answers_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["turns.id"], name=op.f("ai_answers_run_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("ai_answers_pk")),
+        sa.UniqueConstraint("id", name=op.f("ai_answers_id_key")),
+        sa.UniqueConstraint("run_id", "prompt", "repeat", name=op.f("ai_answers_run_id_prompt_repeat_key")),
+    )
+    with op.batch_alter_table("ai_answers", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ai_answers_project_id_seq_index"), ["project_id", "seq"], unique=False
         )
 
     op.create_table(
