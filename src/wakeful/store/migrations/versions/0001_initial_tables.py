@@ -298,6 +298,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", name=op.f("repository_credentials_pk")),
     )
     op.create_table(
+        "search_exports",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("figures", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("uploaded_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("search_exports_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "kind", name=op.f("search_exports_pk")),
+    )
+    op.create_table(
+        "search_keys",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("sealed_key", sa.Text(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("property", sa.Text(), nullable=False),
+        sa.Column("site_url", sa.Text(), nullable=True),
+        sa.Column("figures", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("read_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("trouble", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("search_keys_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("search_keys_pk")),
+    )
+    op.create_table(
         "tellings",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("project_id", sa.Text(), nullable=False),
