@@ -10,10 +10,12 @@ ENDED = ("completed", "failed", "cancelled", "missed")
 
 def eventually(probe, seconds=30):
     """What `probe` returns, once that is something."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.02
     while not (found := probe()):
         assert time.monotonic() < deadline, f"Nothing came within {seconds} s."
-        time.sleep(0.02)
+        time.sleep(pause)
+        # Asking costs the server time that the awaited work needs.
+        pause = min(pause * 1.3, 0.2)
     return found
 
 

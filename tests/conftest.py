@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from datetime import timedelta
@@ -19,6 +20,13 @@ settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith("WAKEFUL_")]:
     del os.environ[name]
+
+
+def pytest_collection_finish():
+    """Or else every full collection would walk through all tests and libraries again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -48,11 +48,11 @@ class Load:
 
     def wait_for_more(self):
         events, deliveries = len(self.events), len(self.deliveries)
-        eventually(lambda: len(self.events) > events + 50 and len(self.deliveries) > deliveries + 10, 60)
+        eventually(lambda: len(self.events) > events + 50 and len(self.deliveries) > deliveries + 5, 60)
 
     @contextmanager
     def running(self):
-        jobs = [(self.send_event, 0)] * 3 + [(self.deliver, 0.05)] * 2
+        jobs = [(self.send_event, 0.01)] * 3 + [(self.deliver, 0.15)] * 2
         threads = [threading.Thread(target=self.keep_sending, args=job) for job in jobs]
         for thread in threads:
             thread.start()

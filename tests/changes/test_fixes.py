@@ -2,7 +2,7 @@ import pytest
 
 from tests import sites
 from tests.changes.reviewing import edit
-from wakeful.changes.fixes import as_questions, judged, meant_among
+from wakeful.changes.fixes import as_questions, judged, meant_among, on_its_pages
 from wakeful.changes.proposals import File, Proposal
 from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference
@@ -54,6 +54,32 @@ def test_only_a_crawl_that_saw_the_pages_gives_a_verdict():
     ]
 
     assert [judged(FINDINGS, found)[0] for found in crawls] == ["fixed", "not_fixed", None, None, None]
+
+
+def test_an_edit_of_a_page_answers_for_that_page_alone_and_for_any_one_of_its_faults():
+    pages = [f"{SITE}{path}" for path in ("/", "/fr/", "/blog/tea/", "/fr/blog/tea/", "/blog/pots/")]
+    home, _, tea, french_tea, pots = pages
+    tags = {"check": "meta-tags", "rule": "any", "severity": "warning"}
+    bare = Finding(id="bare", message="3 pages have no description.", pages=[tea, french_tea, pots], **tags)
+    card = Finding(id="card", message="5 pages have no card.", pages=pages, **tags)
+
+    def meant(path):
+        proposal = Proposal(
+            title="A", base="a", commit="b", files=[File(path=path, action="updated", blob="1")]
+        )
+        return on_its_pages([bare, card], proposal, pages)
+
+    assert [one.pages for one in meant("content/blog/tea.fr.md")] == [[french_tea]] * 2
+    assert [one.pages for one in meant("content/blog/pots.de.md")] == [[pots]] * 2
+    assert [one.pages for one in meant("content/_index.md")] == [[home]]
+    assert meant("layouts/head.html") == [bare, card]
+
+    mended = bare.model_copy(update={"pages": [french_tea, pots]})
+    assert (
+        judged(meant("content/blog/tea.md"), Difference(pages=5, still_open=[bare, card]))[0] == "not_fixed"
+    )
+    verdict, words = judged(meant("content/blog/tea.md"), Difference(pages=5, still_open=[mended, card]))
+    assert verdict == "fixed" and "description" in words and "/blog/tea/" in words and "card" not in words
 
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)

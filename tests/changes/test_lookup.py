@@ -1,6 +1,6 @@
 import pytest
 
-from wakeful.changes.lookup import sources_of
+from wakeful.changes.page_sources import sources_of
 
 FILES = [
     "content/_index.md",

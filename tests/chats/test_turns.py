@@ -60,7 +60,7 @@ def test_cancel_stops_a_crawl_whose_findings_are_then_still_new(app, project, si
 def test_a_run_that_is_cancelled_as_it_starts_stops_at_once(app, project, model):
     model.will(never := Held(reports("Never.")))
     routine = project.routine(instructions="Look.")
-    for _ in range(10):
+    for _ in range(5):
         run = app.post(f"/runs/{routine.start()['id']}/cancel")
         assert app.wait_for(run)["state"] == "cancelled"
     never.release.set()

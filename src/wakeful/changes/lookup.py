@@ -1,12 +1,11 @@
 """Finds the source file that an agent means, by its path, its page's address or some of its words."""
 
 import asyncio
-import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from unicodedata import normalize
-from urllib.parse import unquote
 
 from wakeful.changes import trees
+from wakeful.changes.page_sources import ORIGIN, sources_of
 from wakeful.changes.paths import FILE, FOLDER, PROGRAM
 from wakeful.changes.proposing import FILE_BYTES
 from wakeful.changes.trees import Entry
@@ -17,11 +16,6 @@ from wakeful.prose import counted
 CHARACTERS = 8000
 NAMES = 100
 MATCHES = 20
-
-_ORIGIN = re.compile(r"https?://[^/]*")
-_PAGES = re.compile(r"\.(md|mdx|markdown|html?|astro|njk|liquid|[jt]sx?|vue|svelte|php|rst|adoc)$")
-_WRITTEN = re.compile(r"\.(md|mdx|markdown|rst|adoc)$")
-_DATE = re.compile(r"^\d{4}-\d\d-\d\d-")
 
 
 async def look_up(mirror: Mirror, commit: str, wanted: str, part: int) -> str:
@@ -36,47 +30,14 @@ async def look_up(mirror: Mirror, commit: str, wanted: str, part: int) -> str:
         return _listing(entries, f"{path}/") if is_folder else await _read(mirror, path, entries[path], part)
     files = [path for path, entry in entries.items() if entry.mode in (FILE, PROGRAM)]
     sources = await asyncio.to_thread(sources_of, wanted, files)
-    if len(sources) == 1 and _ORIGIN.match(wanted):
+    if len(sources) == 1 and ORIGIN.match(wanted):
         return await _read(mirror, sources[0], entries[sources[0]], part)
     named = sources or [path for path in files if name.casefold() in path.casefold()]
-    lines = await _search(mirror, commit, _ORIGIN.sub("", wanted, count=1).rstrip("/") or wanted)
+    lines = await _search(mirror, commit, ORIGIN.sub("", wanted, count=1).rstrip("/") or wanted)
     found = [*named[:MATCHES], *lines]
     if not found:
         return "Nothing was found. Try a few words of the page's text, or nothing to list the files."
     return "\n".join(["To read one of these, call this again with its path.", *found])
-
-
-def sources_of(address: str, files: Collection[str]) -> list[str]:
-    """The files that a page is likeliest made from, as the common site generators lay them out."""
-    path = re.split("[?#]", unquote(_ORIGIN.sub("", address, count=1)))[0]
-    wanted = _names(path)
-
-    def fit(file: str) -> tuple[int, bool, int]:
-        names = _names(file)
-        return len({*names} & {*wanted}), bool(_WRITTEN.search(file)), -len(names)
-
-    # The last name is the page's own. The others, such as a language, may stand anywhere in a file's path.
-    pages = [file for file in files if _PAGES.search(file)]
-    fitting = [
-        file
-        for file in pages
-        if ({*wanted[-1:]} <= {*_names(file, last=True)} if wanted else _is_index(file))
-    ]
-    best = max(map(fit, fitting), default=None)
-    return [file for file in fitting if fit(file) == best]
-
-
-def _names(path: str, *, last: bool = False) -> list[str]:
-    """`last` leaves out all folders but the one that an index file stands for."""
-    *folders, file = normalize("NFC", _PAGES.sub("", path)).casefold().replace(" ", "-").strip("/").split("/")
-    if last:
-        folders = folders[-1:] if _is_index(path) else []
-    names = (_DATE.sub("", name) for name in (*folders, *file.split(".")))
-    return [name for name in names if name not in ("", "index", "_index")]
-
-
-def _is_index(path: str) -> bool:
-    return path.rpartition("/")[2].partition(".")[0] in ("index", "_index", "page", "+page")
 
 
 def _listing(entries: Mapping[str, Entry], folder: str) -> str:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import sqlalchemy as sa
+from pydantic import JsonValue
 
 from wakeful.changes import trees
 from wakeful.changes.changes import tell
-from wakeful.changes.fixes import as_questions, judged
+from wakeful.changes.fixes import as_questions, judged, snapshot_of
 from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference
 from wakeful.projects.repository.mirrors import Mirror
@@ -62,8 +63,13 @@ def _latest_publish(db: Reader, change: Row) -> "Row | None":
 
 async def check(db: Database, checking: Checking, project_id: str, due: Sequence[Published]) -> None:
     """One crawl serves them all."""
-    findings = list({finding.id: finding for one in due for finding in one.findings}.values())
-    found = await checking.once(project_id, sorted({one.check for one in findings}), as_questions(findings))
+    findings = as_questions([finding for one in due for finding in one.findings])
+    # Some faults, such as an outdated translation, show only against what the routine remembers.
+    memory: dict[str, JsonValue] = {}
+    for one in due:
+        snapshot = await db.read(snapshot_of, project_id, one.change.routine_id)
+        memory |= snapshot.memory if snapshot else {}
+    found = await checking.once(project_id, sorted({one.check for one in findings}), findings, memory)
     for one in due:
         await db.write(_record, one, found)
 

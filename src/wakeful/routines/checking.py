@@ -59,10 +59,18 @@ class Checking:
         await self._db.write(_record, turn, checks, url, found, snapshot, started_at)
         return found
 
-    async def once(self, project_id: str, checks: Sequence[str], known: Sequence[Finding] = ()) -> Difference:
+    async def once(
+        self,
+        project_id: str,
+        checks: Sequence[str],
+        known: Sequence[Finding] = (),
+        memory: Mapping[str, JsonValue] | None = None,
+    ) -> Difference:
         """Checks of the site, outside any routine. All but the `known` is new, and nothing is stored."""
         site = await self._site(project_id)
-        wish = Wish(names=list(checks), previous=Snapshot(url=site.url).holding(known))
+        wish = Wish(
+            names=list(checks), previous=Snapshot(url=site.url, memory=dict(memory or {})).holding(known)
+        )
         return (await self._crawls.once(project_id, site, wish))[0]
 
     async def _site(self, project_id: str) -> Site:

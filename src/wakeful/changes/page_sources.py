@@ -1,0 +1,61 @@
+"""Which source file makes which page, as the common site generators lay them out."""
+
+import re
+from collections.abc import Collection
+from unicodedata import normalize
+from urllib.parse import unquote
+
+ORIGIN = re.compile(r"https?://[^/]*")
+_PAGES = re.compile(r"\.(md|mdx|markdown|html?|astro|njk|liquid|[jt]sx?|vue|svelte|php|rst|adoc)$")
+_WRITTEN = re.compile(r"\.(md|mdx|markdown|rst|adoc)$")
+_DATE = re.compile(r"^\d{4}-\d\d-\d\d-")
+
+
+def sources_of(address: str, files: Collection[str]) -> list[str]:
+    """The files that a page is likeliest made from."""
+    wanted = _names_of_page(address)
+
+    def fit(file: str) -> tuple[int, bool, int]:
+        names = _names(file)
+        return len({*names} & {*wanted}), bool(_WRITTEN.search(file)), -len(names)
+
+    # The last name is the page's own. The others, such as a language, may stand anywhere in a file's path.
+    pages = [file for file in files if _PAGES.search(file)]
+    fitting = [
+        file
+        for file in pages
+        if ({*wanted[-1:]} <= {*_names(file, last=True)} if wanted else _is_index(file))
+    ]
+    best = max(map(fit, fitting), default=None)
+    return [file for file in fitting if fit(file) == best]
+
+
+def page_of(file: str, pages: Collection[str]) -> str | None:
+    """The page that a file is likeliest to make. For a new translation, it is the original."""
+    if not _PAGES.search(file):
+        return None
+    names, last = {*_names(file)}, {*_names(file, last=True)}
+    is_home = _is_index(file) and file.count("/") <= 1
+    fits = [
+        (-len(names & {*wanted}), len(wanted), page)
+        for page, wanted in zip(pages, map(_names_of_page, pages), strict=True)
+        if (wanted[-1] in last if wanted else is_home)
+    ]
+    return min(fits)[-1] if fits else None
+
+
+def _names_of_page(address: str) -> list[str]:
+    return _names(re.split("[?#]", unquote(ORIGIN.sub("", address, count=1)))[0])
+
+
+def _names(path: str, *, last: bool = False) -> list[str]:
+    """`last` leaves out all folders but the one that an index file stands for."""
+    *folders, file = normalize("NFC", _PAGES.sub("", path)).casefold().replace(" ", "-").strip("/").split("/")
+    if last:
+        folders = folders[-1:] if _is_index(path) else []
+    names = (_DATE.sub("", name) for name in (*folders, *file.split(".")))
+    return [name for name in names if name not in ("", "index", "_index")]
+
+
+def _is_index(path: str) -> bool:
+    return path.rpartition("/")[2].partition(".")[0] in ("index", "_index", "page", "+page")
