@@ -10,6 +10,7 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 from wakeful.fetch import stand_in_words
+from wakeful.fetch.alternates import annotations_in
 from wakeful.fetch.responses import Response
 from wakeful.fetch.sitemaps import read_sitemap
 from wakeful.fetch.text import page_text
@@ -48,10 +49,7 @@ def home_reading(response: Response, now: datetime) -> Reading | None:
         return None
     described = [node.attrs.get("content") or "" for node in tree.css("meta[name=description]")]
     headed = [f"<head> {line}" for line in (title, *described) if line]
-    locales = _locales(
-        [node.attrs.get("hreflang") or "" for node in tree.css("link[hreflang]")]
-        + [link.get("hreflang", "") for link in response.links]
-    )
+    locales = _locales(code for code, _ in annotations_in(tree, response))
     feeds = (resolve_if_valid(response.url, node.attrs.get("href") or "") for node in tree.css(_FEEDS))
     feed = next((url for url in feeds if url and "comments" not in url), None)
     things = [*things_said(headed + lines, now), *_assets(tree), *_spoken(locales)]
