@@ -54,9 +54,14 @@ def content_of(tree: LexborHTMLParser) -> LexborNode | None:
     return main or (articles[0] if len(articles) == 1 else tree.body)
 
 
-def blocks_in(content: LexborNode) -> list[Block]:
+def furniture_in(content: LexborNode) -> set[int]:
+    """The `mem_id` of each element that the template adds."""
     furniture = f"{_FURNITURE}, {_FURNITURE_OF_A_BODY}" if content.tag == "body" else _FURNITURE
-    left_out = {node.mem_id for node in content.css(furniture)}
+    return {node.mem_id for node in content.css(furniture)}
+
+
+def blocks_in(content: LexborNode) -> list[Block]:
+    left_out = furniture_in(content)
     blocks: list[Block] = []
     text: list[str] = []
     prose: list[str] = []
