@@ -19,6 +19,11 @@ class Rule:
     many: str
     fix: str = ""
 
+    @classmethod
+    def having(cls, severity: Severity, what: str, fix: str) -> "Rule":
+        """A rule whose message says what the pages have, such as "no title"."""
+        return cls(severity, f"The page {{page}} has {what}.", f"{{count}} pages have {what}.", fix)
+
 
 class Causes:
     def __init__(self, check: str, rules: Mapping[str, Rule]) -> None:
