@@ -17,7 +17,7 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.crawl import served
+from benchmarks.audit.folders import files_in, served
 from benchmarks.server import Server, serving
 
 SENDERS = 64
@@ -112,7 +112,7 @@ async def delay() -> None:
 
 async def memory() -> None:
     for label, environment in ("no model", {}), ("a model set", A_MODEL):
-        with served(PYTHON_MANUAL) as url:
+        with served(files_in(PYTHON_MANUAL)) as url:
             async with serving(**environment, WAKEFUL_ALLOW_PRIVATE="127.0.0.1") as server:
                 _, agent = await server.project(siteUrl=url, sitePoll="off", crawl={"external": False})
                 routine = await server.routine(agent, checks=["broken-links", "monitoring"])

@@ -5,7 +5,6 @@ import json
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -15,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import aiohttp
-import platformdirs
 import psutil
 
+from benchmarks.peers import from_pypi
 from benchmarks.watcher.meters import tree_cpu, until
 
 CHANGEDETECTION = "changedetection.io==0.60.10"
@@ -56,17 +55,7 @@ print(sum(spent))
 
 def install_peers() -> None:
     for requirement in CHANGEDETECTION, URLWATCH:
-        print(_programs_of(requirement).parent)
-
-
-def _programs_of(requirement: str) -> Path:
-    folder = platformdirs.user_cache_path("wakeful-benchmarks") / requirement.replace("==", "-")
-    if not (folder / "installed").exists():
-        print(f"Installing {requirement}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", requirement], check=True)
-        (folder / "installed").touch()
-    return folder / "bin"
+        print(from_pypi(requirement).parent)
 
 
 @dataclass(frozen=True)
@@ -108,7 +97,7 @@ class ChangeDetection:
 
 @asynccontextmanager
 async def changedetection(urls: Urls, select: str) -> AsyncIterator[ChangeDetection]:
-    programs, port = _programs_of(CHANGEDETECTION), _free_port()
+    programs, port = from_pypi(CHANGEDETECTION), _free_port()
     settings = os.environ | {"DISABLE_VERSION_CHECK": "true", "ALLOW_IANA_RESTRICTED_ADDRESSES": "true"}
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile() as log:
         store = Path(name)
@@ -163,7 +152,7 @@ class Urlwatch:
     def run(self, band: str) -> list[str]:
         files = [f"--urls={band}.yaml", f"--cache={band}.db", "--config=settings.yaml", "--hooks=none.py"]
         done = subprocess.run(
-            [str(_programs_of(URLWATCH) / "python"), "-c", _TIMED_URLWATCH, *files],
+            [str(from_pypi(URLWATCH) / "python"), "-c", _TIMED_URLWATCH, *files],
             cwd=self.home,
             env={"HOME": str(self.home), "REQUESTS_CA_BUNDLE": str(self.authority), "PYTHONUTF8": "1"},
             capture_output=True,
