@@ -21,8 +21,10 @@ from wakeful.chats.turns import TurnKind
 from wakeful.chats.worker import Worker
 from wakeful.data_folder import SERVER_FILE, TOKEN_FILE, claimed, kept_secret, write_private
 from wakeful.errors import Conflict
+from wakeful.library.catalog import installed_library
 from wakeful.library.project_checks import project_checks
 from wakeful.library.search_console.console import SearchConsole
+from wakeful.library.upgrades import upgrade_projects
 from wakeful.listeners import listening, take_port
 from wakeful.projects.models import Models
 from wakeful.projects.repository.mirrors import Mirrors
@@ -87,6 +89,7 @@ async def running(
         models.stored = await db.read(load_models)
         if await models.default():
             await db.write(stop_asking_for_a_model)
+        await upgrade_projects(db, installed_library())
         if first:
             await db.write(first)
 

@@ -24,6 +24,11 @@ def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def hyphenated(typed: str) -> str:
+    """`Brand Voice` and `brand_voice` are both `brand-voice`."""
+    return "-".join(re.findall(r"[^\W_]+", typed.lower()))
+
+
 def nearest(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     """The known names that `name` may be a slip for, likeliest first."""
     from rapidfuzz import fuzz, process, utils

@@ -12,7 +12,7 @@ from wakeful.fetch.urls import host_of, site_url
 from wakeful.prose import clipped
 from wakeful.shapes import Instant, Name, Prose, Shape
 from wakeful.store.paging import Page, Paging, page_of
-from wakeful.store.tables import agents, projects, routines, turns
+from wakeful.store.tables import agents, built_ins, projects, routines, turns
 from wakeful.store.transactions import Reader, Row, Transaction
 
 NEW_CHAT = "New chat"
@@ -70,6 +70,17 @@ def delete_agent(tx: Transaction, agent_id: str) -> None:
 
 def get_agent(db: Reader, agent_id: str) -> Agent:
     return Agent.of(db.get(agents, agent_id))
+
+
+def first_agent_id(db: Reader, project_id: str) -> str | None:
+    """Where news of the whole project goes. Nobody may be reading a built-in agent that is off."""
+    is_built_in = sa.exists().where(built_ins.c.thing_id == agents.c.id)
+    is_on = sa.exists().where(routines.c.agent_id == agents.c.id, ~routines.c.paused)
+    theirs = sa.select(agents.c.id).where(agents.c.project_id == project_id)
+    first: str | None = db.scalar(
+        theirs.order_by(agents.c.kept.desc(), sa.and_(is_built_in, ~is_on), agents.c.seq).limit(1)
+    )
+    return first
 
 
 def list_agents(db: Reader, project_id: str, paging: Paging, kept: bool | None = None) -> Page[Agent]:

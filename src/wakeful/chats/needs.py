@@ -5,12 +5,13 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import Field
 
+from wakeful.chats.agents import first_agent_id
 from wakeful.chats.outcomes import Question
 from wakeful.chats.turns import Turn, is_a_run
 from wakeful.projects.secrets import digest
 from wakeful.shapes import Instant, Shape
 from wakeful.store.paging import Page, Paging, page_of
-from wakeful.store.tables import agents, needs, projects
+from wakeful.store.tables import needs, projects
 from wakeful.store.transactions import Reader, Row, Transaction
 
 NeedKind = Literal["decision", "approval", "change", "connection"]
@@ -70,9 +71,13 @@ def stop_asking_for_a_model(tx: Transaction) -> None:
 
 def ask_for_a_connection(tx: Transaction, project_id: str, key: str, title: str, how: str) -> None:
     """For what no turn met. The project's first agent shows it."""
-    theirs = sa.select(agents.c.id).where(agents.c.project_id == project_id)
-    if agent_id := tx.scalar(theirs.order_by(agents.c.kept.desc(), agents.c.seq).limit(1)):
+    if agent_id := first_agent_id(tx, project_id):
         _raise(tx, project_id, agent_id, "connection", key, title=title, detail={"how": how})
+
+
+def connection_for(check: str) -> str:
+    """The key of the item that asks for what a check lacks."""
+    return f"connection/{check}"
 
 
 def withdraw_need(tx: Transaction, project_id: str, key: str) -> None:

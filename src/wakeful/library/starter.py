@@ -1,11 +1,9 @@
-"""Gives a project its built-in agent, and runs its first check."""
+"""Starts a project: its built-in agents, and its first check."""
 
-import tomllib
-from importlib.resources import files
-
-from wakeful.chats.agents import AgentFields, create_agent
 from wakeful.errors import Invalid
 from wakeful.fetch.urls import host_of
+from wakeful.library.catalog import installed_library
+from wakeful.library.upgrades import furnish, given_ids, routine_key
 from wakeful.projects.projects import (
     ProjectFields,
     allow_host,
@@ -13,9 +11,11 @@ from wakeful.projects.projects import (
     get_project,
     project_id_for_site,
 )
-from wakeful.routines.routines import RoutineFields, create_routine
+from wakeful.routines.routines import change_routine
 from wakeful.routines.runs import run_by_hand
 from wakeful.store.transactions import Transaction
+
+_FIRST_CHECKS = ("broken-links", "monitoring")
 
 
 def adopt_site(tx: Transaction, url: str, timezone: str) -> str:
@@ -26,19 +26,15 @@ def adopt_site(tx: Transaction, url: str, timezone: str) -> str:
     )
     allow_host(tx, project_id, host_of(url))
     if not known:
+        furnish(tx, project_id, installed_library())
         start_first_check(tx, project_id)
     return project_id
 
 
 def start_first_check(tx: Transaction, project_id: str) -> None:
-    project = get_project(tx, project_id)
-    if project.site_url is None:
+    if get_project(tx, project_id).site_url is None:
         raise Invalid("A first check needs the site's address.", field="siteUrl")
-    described = tomllib.loads((files(__package__) / "seo.toml").read_text(encoding="utf-8"))
-    routines = described.pop("routines")
-    agent = create_agent(tx, project_id, AgentFields.parse(described))
-    routine_ids = []
-    for routine in routines:
-        routine["schedule"]["timezone"] = project.timezone
-        routine_ids.append(create_routine(tx, agent.id, RoutineFields.parse(routine)).id)
-    run_by_hand(tx, routine_ids[0])
+    ids = given_ids(tx, project_id)
+    for check in _FIRST_CHECKS:
+        change_routine(tx, ids[routine_key(check)], {"paused": False})
+        run_by_hand(tx, ids[routine_key(check)])

@@ -116,7 +116,8 @@ class Compiler:
 
 def explain_rule(db: Reader, project_id: str, rule: Rule, text: str | None) -> Trigger:
     refuse_undeclared(db, project_id, rule)
-    return Trigger.parse({"text": text, "rule": rule}).explained(load_inventory(db, project_id))
+    trigger = Trigger.parse({"text": text, "rule": rule})
+    return trigger.explained(load_inventory(db, project_id, [trigger.rule]))
 
 
 def list_refusals(db: Reader, project_id: str, paging: Paging) -> Page[Refusal]:

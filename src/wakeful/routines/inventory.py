@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from wakeful.prose import clipped
+from wakeful.routines.listeners import DORMANT
 from wakeful.store.tables import inventory, pages, projects, routines, watches
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.catalog import FINISHED
@@ -67,7 +68,8 @@ def _inventory(
         watching = _watch_rows(db, project_id, None)
     return Inventory.from_facts(
         [(row.kind, row.name, row.field) for row in rows],
-        routines=routine_names(db, project_id) if needs_routines else {},
+        # A rule that names a dormant routine is still explained, but a new sentence does not mean one.
+        routines=routine_names(db, project_id, dormant=only_for is not None) if needs_routines else {},
         watches={row.id: watch_name(row.name, row.title, row.url) for row in watching},
         watched={
             row.id: Watched(row.url, row.title, tuple(row.value_keys), tuple(row.spec_keys))
@@ -101,9 +103,9 @@ def names_in(db: Reader, project_id: str, events: Iterable[Mapping[str, Any]]) -
     return names | watch_names(db, project_id, list({one["watchId"] for one in about if "watchId" in one}))
 
 
-def routine_names(db: Reader, project_id: str) -> dict[str, str]:
-    named = db.all(sa.select(routines.c.id, routines.c.name).where(routines.c.project_id == project_id))
-    return {row.id: row.name for row in named}
+def routine_names(db: Reader, project_id: str, *, dormant: bool = True) -> dict[str, str]:
+    query = sa.select(routines.c.id, routines.c.name).where(routines.c.project_id == project_id)
+    return {row.id: row.name for row in db.all(query if dormant else query.where(~DORMANT))}
 
 
 def _add(tx: Transaction, project_id: str, facts: Iterable[tuple[str, str, str]], *, declared: bool) -> None:

@@ -8,19 +8,23 @@ from collections.abc import Iterator, Sequence
 
 import sqlalchemy as sa
 
-from wakeful.store.tables import listeners, routines
+from wakeful.store.tables import built_ins, listeners, routines
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.rules import Clause, Rule, values_listed
+
+DORMANT = sa.and_(routines.c.paused, sa.exists().where(built_ins.c.thing_id == routines.c.id))
+"""A built-in routine that is off. Every project has many, so they leave no trace."""
 
 _LISTENING = sa.select(
     *routines.c["id", "agent_id", "name", "paused", "event", "revision", "batch_seconds"]
 ).where(
+    ~DORMANT,
     routines.c.id.in_(
         sa.select(listeners.c.routine_id).where(
             listeners.c.project_id == sa.bindparam("project_id"),
             listeners.c.topic.in_(sa.bindparam("topics", expanding=True)),
         )
-    )
+    ),
 )
 
 

@@ -1,14 +1,12 @@
 """What the watcher says in the chat by itself. Changes reach the chat through routines."""
 
-import sqlalchemy as sa
-
+from wakeful.chats.agents import first_agent_id
 from wakeful.chats.messages import post
 from wakeful.chats.notifications.outbox import queue
 from wakeful.prose import escaped_with_code, linked
 from wakeful.routines.inventory import watch_names
 from wakeful.routines.listeners import listening, rule_of
 from wakeful.store.columns import new_id
-from wakeful.store.tables import agents
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.triggers.events import Event
 from wakeful.triggers.match import match
@@ -43,10 +41,8 @@ def routines_hearing(db: Reader, watch: Row) -> list[Row]:
 
 def _chats(db: Reader, watch: Row) -> set[str]:
     """Those of the agents that wait for this watch, or else the project's first."""
-    first = (
-        sa.select(agents.c.id).where(agents.c.project_id == watch.project_id).order_by(agents.c.seq).limit(1)
-    )
-    return {row.agent_id for row in routines_hearing(db, watch)} or set(db.scalars(first))
+    waiting = {row.agent_id for row in routines_hearing(db, watch)}
+    return waiting or set(filter(None, [first_agent_id(db, watch.project_id)]))
 
 
 def _tell(tx: Transaction, watch: Row, agent_ids: set[str], text: str) -> None:

@@ -12,9 +12,9 @@ from tests.model import calls, reports, says
 from tests.sites import Reply
 from tests.tools.extensions.using import answer
 from tests.tools.scripts import answer_approval, on_sqlite
+from wakeful.models import web_search
 from wakeful.models.connections import Connection
 from wakeful.models.providers import open_model
-from wakeful.tools.extensions import provider_search
 
 URL, TITLE = "https://tea.example/prices", "Tea prices"
 
@@ -153,7 +153,7 @@ GOOGLE = {
 async def test_each_providers_citations_become_sources(name, reply, provider):
     provider.replies, usage = [reply], RunUsage()
 
-    found = await provider_search.search(open_model(name, Connection("a-key", provider.url)), "tea", usage)
+    found = await web_search.search(open_model(name, Connection("a-key", provider.url)), "tea", usage)
 
     assert found == f"Tea is up.\n\nSources:\n{TITLE} {URL}"
     assert usage.web_searches == 1 and usage.cost > 0

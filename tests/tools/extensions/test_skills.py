@@ -6,8 +6,8 @@ import pytest
 
 from tests.model import calls, says
 from tests.tools.extensions.using import answers
+from wakeful.chats.skill_folders import body_of, read_folder
 from wakeful.errors import WakefulError
-from wakeful.tools.extensions.skill_folders import body_of, read_folder
 
 SAID = "Use when: writing post #1"
 SKILL = f"---\nname: brand-voice\ndescription: {SAID}\n---\n\nWrite warmly.\n"

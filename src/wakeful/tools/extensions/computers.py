@@ -7,6 +7,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from wakeful.chats.skills import all_files_of
 from wakeful.errors import WakefulError
 from wakeful.projects.repository.mirrors import Mirrors
 from wakeful.projects.repository.remotes import local_path
@@ -15,7 +16,6 @@ from wakeful.store.tables import agents, projects
 from wakeful.store.transactions import Reader, Row
 from wakeful.tools.extensions import repositories, sandbox
 from wakeful.tools.extensions.commands import remove, run_command
-from wakeful.tools.extensions.skills import all_files_of
 
 AT_ONCE = 4
 

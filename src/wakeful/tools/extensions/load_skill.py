@@ -5,13 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from wakeful.chats.skill_folders import MAIN, body_of
+from wakeful.chats.skills import files_of, summaries_of
 from wakeful.chats.tools import Done, Shown
 from wakeful.errors import Invalid
-from wakeful.prose import clipped, counted
+from wakeful.prose import clipped, counted, hyphenated
 from wakeful.store.transactions import Reader
-from wakeful.tools.extensions.names import hyphenated
-from wakeful.tools.extensions.skill_folders import MAIN, body_of
-from wakeful.tools.extensions.skills import files_of, summaries_of
 from wakeful.tools.tool import Definition, Use, tool
 
 PART_CHARACTERS = 30_000

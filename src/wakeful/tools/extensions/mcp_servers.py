@@ -9,12 +9,12 @@ import sqlalchemy as sa
 from pydantic import AfterValidator, Field
 
 from wakeful.errors import Conflict, Invalid, NotFound
+from wakeful.prose import hyphenated
 from wakeful.shapes import Instant, Name, Shape
 from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import agents, mcp_servers
 from wakeful.store.transactions import Reader, Row, Transaction
 from wakeful.tools.extensions.mcp_connections import Connection, Outline
-from wakeful.tools.extensions.names import hyphenated
 
 MAX_SERVERS = 20
 # OpenAI takes 128 in all.

@@ -48,7 +48,7 @@ async def search_web(use: Use, query: Query) -> Done:
 async def _through_the_provider(use: Use, name: str, query: str) -> str:
     from pydantic_ai.usage import RunUsage
 
-    from wakeful.tools.extensions import provider_search
+    from wakeful.models import web_search
 
     routine_id = use.turn.thread_id if use.assignment else None
     routine_budget = use.assignment.daily_budget if use.assignment else 0
@@ -56,7 +56,7 @@ async def _through_the_provider(use: Use, name: str, query: str) -> str:
         raise WakefulError(f"{spent} A search costs money, so none was made.")
     usage = RunUsage()
     try:
-        return await provider_search.search(await use.kit.models.open(name), query, usage)
+        return await web_search.search(await use.kit.models.open(name), query, usage)
     finally:
         if usage.requests:
             await asyncio.shield(use.db.write(_pay, use.turn, routine_id, usage))

@@ -2,15 +2,16 @@
 
 from pydantic import Field
 
+from wakeful.chats import skills
+from wakeful.chats.skill_folders import read_folder
+from wakeful.chats.skills import Skill
 from wakeful.errors import Invalid, WakefulError, faults_under
 from wakeful.settings import BaseUrl
 from wakeful.shapes import Shape
 from wakeful.store.paging import Page
-from wakeful.tools.extensions import mcp_servers, searxng, skills
+from wakeful.tools.extensions import mcp_servers, searxng
 from wakeful.tools.extensions.mcp_servers import McpServer, NewMcpServer
 from wakeful.tools.extensions.searxng import Search
-from wakeful.tools.extensions.skill_folders import read_folder
-from wakeful.tools.extensions.skills import Skill
 from wakeful.web.api.routing import Paged, api_router
 from wakeful.web.services import Db, Parts
 

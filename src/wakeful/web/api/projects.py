@@ -6,7 +6,9 @@ from pydantic import Field
 
 from wakeful.chats.turns import release_holds
 from wakeful.errors import faults_under
+from wakeful.library.catalog import installed_library
 from wakeful.library.starter import start_first_check
+from wakeful.library.upgrades import furnish
 from wakeful.projects import projects
 from wakeful.projects.projects import ProjectFields, SiteLogin
 from wakeful.projects.repository.connections import (
@@ -30,7 +32,7 @@ router = api_router("Projects")
 
 class NewProject(ProjectFields):
     inventory: DeclaredInventory | None = None
-    first_check: bool = Field(False, description="Add the SEO agent, and check the site's links now.")
+    first_check: bool = Field(False, description="Turn on Broken links and Monitoring, and run them now.")
 
 
 class Project(projects.Project):
@@ -97,6 +99,7 @@ def _create(tx: Transaction, vault: Vault, new: NewProject, tried: Tried | None)
         save_connection(tx, vault, project_id, tried)
     if new.inventory:
         declare(tx, project_id, new.inventory)
+    furnish(tx, project_id, installed_library())
     if new.first_check:
         start_first_check(tx, project_id)
     return _with_inventory(tx, project_id)
@@ -117,6 +120,8 @@ def _change(tx: Transaction, project_id: str, patch: dict[str, Any]) -> Project:
     if "inventory" in patch:
         with faults_under("inventory"):
             declare(tx, project_id, DeclaredInventory.parse(patch["inventory"] or {}))
+    # It may have a site now, or another time zone.
+    furnish(tx, project_id, installed_library())
     # The budget or the number of parallel runs may have gone up.
     release_holds(tx, project_id)
     return _with_inventory(tx, project_id)

@@ -4,7 +4,8 @@ from functools import partial
 
 from starlette.responses import RedirectResponse, Response
 
-from wakeful.chats.agents import get_agent, list_agents
+from wakeful.chats.agents import first_agent_id, get_agent
+from wakeful.library.switches import library_agents
 from wakeful.projects.projects import list_projects
 from wakeful.routines.deliveries import list_deliveries
 from wakeful.routines.hooks import list_hooks
@@ -41,9 +42,9 @@ def home(db: Reader, visit: Visit, _: str) -> Drawing:
     projects = list_projects(db, Paging(limit=1)).items
     if not projects:
         return partial(RedirectResponse, "/projects/new", 303)
-    agents = list_agents(db, projects[0].id, ALL).items
+    agent_id = first_agent_id(db, projects[0].id)
     return partial(
-        RedirectResponse, f"/agents/{agents[-1].id}" if agents else f"/projects/{projects[0].id}", 303
+        RedirectResponse, f"/agents/{agent_id}" if agent_id else f"/projects/{projects[0].id}", 303
     )
 
 
@@ -55,7 +56,8 @@ def new_project(db: Reader, visit: Visit, _: str) -> Drawing:
 @router.screen("/projects/{id}")
 def project(db: Reader, visit: Visit, id: str) -> Drawing:
     runs = list_project_runs(db, id, visit.paging)
-    return in_frame(db, visit, "project", id, runs=runs, routine_names=routine_names(db, id))
+    names, library = routine_names(db, id), library_agents(db, id)
+    return in_frame(db, visit, "project", id, runs=runs, routine_names=names, library=library)
 
 
 @router.screen("/projects/{id}/events")

@@ -8,13 +8,13 @@ from starlette.responses import Response
 from wakeful.chats.agents import get_agent
 from wakeful.chats.memory import list_memory
 from wakeful.chats.notifications.recipients import list_recipients
+from wakeful.chats.skills import list_skills
 from wakeful.models.connections import CHAT_PROVIDERS, JUDGE_PROVIDERS, is_only_a_judge
 from wakeful.projects.budgets import spending
 from wakeful.projects.model_list import ListedModel, list_models
 from wakeful.store.transactions import Reader
 from wakeful.tools.extensions.mcp_servers import list_servers
 from wakeful.tools.extensions.searxng import get_search
-from wakeful.tools.extensions.skills import list_skills
 from wakeful.tools.toolbox import list_tools
 from wakeful.web.pages.frames import ALL
 from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, draw, in_frame, of_agent, visit_of

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
+from wakeful.chats.skill_folders import SkillFolder
 from wakeful.errors import Conflict, Invalid
 from wakeful.prose import listed
 from wakeful.shapes import Instant, Shape
 from wakeful.store.paging import Page, Paging, page_of
 from wakeful.store.tables import agents, skills
 from wakeful.store.transactions import Reader, Row, Transaction
-from wakeful.tools.extensions.skill_folders import SkillFolder
 
 MAX_SKILLS = 50
 

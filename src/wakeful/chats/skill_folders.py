@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from wakeful.errors import Invalid, TooLarge
-from wakeful.tools.extensions.names import hyphenated
+from wakeful.prose import hyphenated
 
 MAIN = "SKILL.md"
 MAX_FILES = 200
