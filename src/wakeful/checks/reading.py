@@ -1,6 +1,7 @@
 """Has every check read a page, once. After a publish, the notes of an unchanged page come off the shelf."""
 
 import logging
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -25,8 +26,9 @@ class Reading:
         """By check, the pages on which it met a fault of its own."""
         self._shelf = shelf
         self._trusts_shelf = trusts_shelf
-        # A menu's links are the same on every page, and are held once.
+        # A template's links and anchors are the same on every page, and are held once.
         self._links: dict[Link, Link] = {}
+        self._anchors: dict[Anchors, Anchors] = {}
         self._readers: dict[str, Callable[[Page], Any]] = {
             "anchors": anchors_of,
             "links": lambda page: links_in(page.tree, page.base),
@@ -46,10 +48,19 @@ class Reading:
             self.notes[name][url] = parts[name]
         if "profile" in parts:
             self.profiles[url] = parts["profile"]
-        return parts["anchors"], [self._links.setdefault(link, link) for link in parts["links"]]
+        return self._shared_anchors(parts["anchors"]), [self._shared_link(link) for link in parts["links"]]
 
     def blocks_of(self, url: str) -> list[Block]:
         return list(map(Block._make, self._shelf.take(url, "text") or ()))
+
+    def _shared_link(self, link: Link) -> Link:
+        if (known := self._links.get(link)) is None:
+            known = Link(sys.intern(link.url), *link[1:])
+            self._links[known] = known
+        return known
+
+    def _shared_anchors(self, anchors: Anchors) -> Anchors:
+        return self._anchors.setdefault(anchors, anchors)
 
     def _read_afresh(self, page: Page, names: list[str]) -> dict[str, Any]:
         parts = {}
