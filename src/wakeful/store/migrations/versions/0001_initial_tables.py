@@ -151,6 +151,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", name=op.f("change_settings_pk")),
     )
     op.create_table(
+        "dismissals",
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("finding_id", sa.Text(), nullable=False),
+        sa.Column("finding", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("dismissals_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "finding_id", name=op.f("dismissals_pk")),
+    )
+    op.create_table(
         "editions",
         sa.Column("project_id", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -323,6 +333,22 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("project_id", name=op.f("search_keys_pk")),
     )
+    op.create_table(
+        "tallies",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("error", sa.Integer(), nullable=False),
+        sa.Column("warning", sa.Integer(), nullable=False),
+        sa.Column("advice", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("tallies_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("seq", name=op.f("tallies_pk")),
+    )
+    with op.batch_alter_table("tallies", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("tallies_project_id_seq_index"), ["project_id", "seq"], unique=False)
+
     op.create_table(
         "tellings",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -642,6 +668,21 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("charges_routine_id_index"), ["routine_id"], unique=False)
 
     op.create_table(
+        "coverages",
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("site_url", sa.Text(), nullable=False),
+        sa.Column("checks", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("checked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("pages", sa.Integer(), nullable=False),
+        sa.Column("capped", sa.Boolean(), nullable=False),
+        sa.Column("trouble", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("coverages_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("routine_id", name=op.f("coverages_pk")),
+    )
+    op.create_table(
         "drafts",
         sa.Column("turn_id", sa.Text(), nullable=False),
         sa.Column("change_id", sa.Text(), nullable=False),
@@ -748,6 +789,25 @@ def upgrade() -> None:
             postgresql_where=sa.text("closed_at IS NULL"),
         )
         batch_op.create_index(batch_op.f("needs_turn_id_index"), ["turn_id"], unique=False)
+
+    op.create_table(
+        "occurrences",
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("finding_id", sa.Text(), nullable=False),
+        sa.Column("routine_id", sa.Text(), nullable=False),
+        sa.Column("severity", sa.Text(), nullable=False),
+        sa.Column("is_verified", sa.Boolean(), nullable=False),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("finding", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("page_count", sa.Integer(), nullable=False),
+        sa.Column("packed_pages", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["routine_id"], ["routines.id"], name=op.f("occurrences_routine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", "finding_id", name=op.f("occurrences_pk")),
+    )
+    with op.batch_alter_table("occurrences", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("occurrences_routine_id_index"), ["routine_id"], unique=False)
 
     op.create_table(
         "outbox",
