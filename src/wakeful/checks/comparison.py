@@ -29,7 +29,7 @@ def compare(
             if not crawl.visit(page).is_settled and not _is_left_out(page, site, crawl)
         ]
         if now := found.get(old.id):
-            still_open.append(now.model_copy(update={"pages": sorted({*now.pages, *unseen}), "details": {}}))
+            still_open.append(now.model_copy(update={"pages": sorted({*now.pages, *unseen})}))
             spread += _where_it_spread(old, now, previous)
         elif old.rule == OUTAGE:
             fixed.append(old)

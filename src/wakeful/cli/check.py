@@ -5,9 +5,10 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from enum import StrEnum
 from io import TextIOWrapper
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -16,10 +17,15 @@ from wakeful.checks.site import MAX_PAGES, Site
 from wakeful.cli.terminal import printable
 from wakeful.errors import WakefulError
 
+if TYPE_CHECKING:
+    from wakeful.checks.snapshots import Difference
+
 
 class Format(StrEnum):
     text = "text"
     json = "json"
+    html = "html"
+    sarif = "sarif"
 
 
 def check(
@@ -40,7 +46,6 @@ def check(
 
     from wakeful.checks.findings import OUTAGE
     from wakeful.checks.inspect import inspect
-    from wakeful.cli.findings import as_json, as_text
     from wakeful.fetch.urls import host_of, site_url
     from wakeful.settings import Settings
 
@@ -61,8 +66,32 @@ def check(
             raise WakefulError(printable(f"{finding.message} {finding.evidence} {finding.fix}"))
     # A site's words need not fit the terminal's encoding.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
-    typer.echo(json.dumps(as_json(difference), indent=2) if output is Format.json else as_text(difference))
+    typer.echo(_written(output, difference, names, url))
     raise typer.Exit(int(any(finding.severity == "error" for finding in difference.new)))
+
+
+def _written(output: Format, difference: "Difference", names: list[str], url: str) -> str:
+    match output:
+        case Format.text:
+            from wakeful.cli.formats.text import as_text
+
+            return as_text(difference, names)
+        case Format.html:
+            from wakeful.cli.formats.html import as_html
+
+            return as_html(difference, names, url, datetime.now(UTC).astimezone())
+        case Format.sarif:
+            from wakeful.cli.formats.sarif import as_sarif
+
+            return json.dumps(as_sarif(difference, url), indent=2)
+        case Format.json:
+            report = {
+                "pages": difference.pages,
+                "capped": difference.capped,
+                "findings": [finding.to_json() for finding in difference.new],
+                "unverified": [finding.to_json() for finding in difference.unverified],
+            }
+            return json.dumps(report, indent=2)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from wakeful.chats.briefs import Brief, Line
 from wakeful.chats.memory import facts_for, rules_for
 from wakeful.chats.prompts import prompt
+from wakeful.chats.steps import checks_costs
 from wakeful.chats.tools import Tool
 from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference
@@ -44,6 +45,7 @@ def brief_for(
         limits=assignment.limits,
         tools=tools,
         routine_budget=assignment.daily_budget,
+        spent=sum(checks_costs(db, turn.id)) if found else 0,
     )
 
 
@@ -99,8 +101,8 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
             yield f"{excerpt.about}:\n{fenced(text, fence)}"
 
 
-def finding_text(finding: Finding) -> str:
-    pages = f"On {counted(len(finding.pages), 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
+def finding_text(finding: Finding, page_count: int | None = None) -> str:
+    pages = f"On {counted(page_count or len(finding.pages), 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
     evidence = clipped(finding.evidence, EVIDENCE_CHARACTERS)
     return f"- {finding.severity}: {finding.message} {evidence} {finding.fix} {pages}"
 

@@ -21,6 +21,8 @@ from wakeful.fetch.network import require_network
 from wakeful.fetch.urls import site_url
 from wakeful.prose import counted
 from wakeful.routines.crawls import Crawls
+from wakeful.routines.findings.dismissals import dismissed_ids, without
+from wakeful.routines.findings.occurrences import Occurrence, occurrences_of, save_occurrences
 from wakeful.routines.inspections import load_difference, load_snapshot, save_inspection
 from wakeful.routines.reports import tally
 from wakeful.routines.sites import SiteAccess, load_site
@@ -56,7 +58,9 @@ class Checking:
             async with self._showing_progress(turn) as progress:
                 result = await self._crawls.for_run(turn, site, wish, live.off_the_clock, progress.update)
         found, snapshot = await self._with_the_others(turn, checks, previous, result)
-        await self._db.write(_record, turn, checks, url, found, snapshot, started_at)
+        seen = await asyncio.to_thread(occurrences_of, found, snapshot)
+        found = without(found, await self._db.read(dismissed_ids, turn.project_id))
+        await self._db.write(_record, turn, checks, url, found, snapshot, seen, started_at)
         return found
 
     async def once(
@@ -71,7 +75,8 @@ class Checking:
         wish = Wish(
             names=list(checks), previous=Snapshot(url=site.url, memory=dict(memory or {})).holding(known)
         )
-        return (await self._crawls.once(project_id, site, wish))[0]
+        found, _ = await self._crawls.once(project_id, site, wish)
+        return without(found, await self._db.read(dismissed_ids, project_id) - {one.id for one in known})
 
     async def _site(self, project_id: str) -> Site:
         site = await self._db.read(load_site, project_id, self._access)
@@ -121,6 +126,7 @@ def _record(
     site_url: str,
     found: Difference,
     snapshot: Snapshot,
+    seen: Sequence[Occurrence],
     started_at: datetime,
 ) -> None:
     name = ", ".join(checks)
@@ -129,4 +135,5 @@ def _record(
     )
     record_step(tx, turn, "checks", step)
     save_inspection(tx, turn.id, site_url, found, snapshot)
+    save_occurrences(tx, turn, site_url, seen)
     note_progress(tx, turn, None)

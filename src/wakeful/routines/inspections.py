@@ -3,7 +3,10 @@
 import sqlalchemy as sa
 
 from wakeful.chats.turns import Turn
+from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.routines.findings.coverage import cover
+from wakeful.routines.findings.occurrences import forget_occurrences
 from wakeful.store.tables import inspections, snapshots
 from wakeful.store.transactions import Reader, Transaction
 
@@ -23,21 +26,38 @@ def load_difference(db: Reader, run_id: str) -> Difference | None:
 def save_inspection(
     tx: Transaction, run_id: str, site_url: str, found: Difference, snapshot: Snapshot
 ) -> None:
-    row = {"run_id": run_id, "site_url": site_url, "found": found.to_json(), "snapshot": snapshot.to_json()}
+    """What every run would repeat is only named in its receipt. The project's findings have the rest."""
+    repeated = {
+        "still_open": [_without_pages(one, evidence="", fix="") for one in found.still_open],
+        "unverified": [_without_pages(one) for one in found.unverified],
+    }
+    receipt = found.model_copy(update=repeated).to_json()
+    row = {"run_id": run_id, "site_url": site_url, "found": receipt, "snapshot": snapshot.to_json()}
     tx.insert_new(inspections, [row])
+
+
+def _without_pages(finding: Finding, **blanks: str) -> Finding:
+    return finding.model_copy(update={"pages": [], "details": {}, **blanks})
 
 
 def move_snapshot_on(tx: Transaction, turn: Turn) -> None:
     """Only a run that completes calls this, so the findings of any other are still new next time."""
-    inspection = tx.first(
-        sa.select(*inspections.c["snapshot", "site_url"]).where(inspections.c.run_id == turn.id)
-    )
+    inspection = tx.first(inspections.select().where(inspections.c.run_id == turn.id))
     current = tx.scalar(sa.select(snapshots.c.turn_seq).where(snapshots.c.routine_id == turn.thread_id))
     # Later runs may have completed while this one waited for approval.
-    if inspection and (current or 0) < turn.seq:
-        tx.upsert(snapshots, [{"routine_id": turn.thread_id, "turn_seq": turn.seq, **inspection._asdict()}])
-    forget_snapshot(tx, turn.id)
+    if not inspection or (current or 0) >= turn.seq:
+        forget_snapshot(tx, turn.id)
+        return
+    row = {"routine_id": turn.thread_id, "turn_seq": turn.seq, "site_url": inspection.site_url}
+    tx.upsert(snapshots, [{**row, "snapshot": inspection.snapshot}])
+    cover(tx, turn, inspection.site_url, Difference.parse(inspection.found))
+    _clear_snapshot(tx, turn.id)
 
 
 def forget_snapshot(tx: Transaction, run_id: str) -> None:
+    forget_occurrences(tx, run_id)
+    _clear_snapshot(tx, run_id)
+
+
+def _clear_snapshot(tx: Transaction, run_id: str) -> None:
     tx.execute(inspections.update().where(inspections.c.run_id == run_id).values(snapshot=None))

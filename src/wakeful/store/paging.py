@@ -1,6 +1,6 @@
 """Lists, newest first, a page at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 import sqlalchemy as sa
@@ -27,6 +27,13 @@ class Paging(Shape):
 class Page(Shape, Generic[T]):
     items: list[T]
     next: str | None
+
+
+def part_of(items: Sequence[T], paging: Paging) -> Page[T]:
+    """A page of a list that is already in order. Its cursor is a position."""
+    start = int(paging.cursor or 0)
+    end = start + paging.limit
+    return Page(items=list(items[start:end]), next=str(end) if end < len(items) else None)
 
 
 def page_of(

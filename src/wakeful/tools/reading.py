@@ -10,17 +10,15 @@ from pydantic import Field
 
 from wakeful.chats.memory import list_memory
 from wakeful.chats.tools import Done, Shown
-from wakeful.checks.findings import ranked
-from wakeful.checks.snapshots import Snapshot
-from wakeful.fetch.urls import site_url
 from wakeful.prose import clipped
 from wakeful.routines.briefing import finding_text
+from wakeful.routines.findings.listing import Filter, all_findings
 from wakeful.routines.inventory import names_in, routine_names
 from wakeful.routines.routines import Routine, get_routine, list_routines
 from wakeful.routines.runs import Run, list_project_runs, list_runs, run_row
 from wakeful.routines.traces import list_events
 from wakeful.store import tables
-from wakeful.store.paging import Page, Paging
+from wakeful.store.paging import Page, Paging, part_of
 from wakeful.store.transactions import Reader, not_found
 from wakeful.tools.finding import find_routine, find_watch, the_one
 from wakeful.tools.routines import as_lines, details_of
@@ -127,19 +125,12 @@ def _since_the_last_run(db: Reader, use: Use) -> tuple[datetime | None, datetime
 
 
 def _findings(db: Reader, use: Use, name: str, paging: Paging) -> Page[str]:
-    """Those that are open in the routines' snapshots of the site's present address."""
-    project, snapshots = db.get(tables.projects, use.turn.project_id), tables.snapshots
-    query = sa.select(snapshots.c.snapshot).join_from(snapshots, tables.routines)
-    query = query.where(
-        tables.routines.c.project_id == project.id,
-        snapshots.c.site_url == (project.site_url and site_url(project.site_url)),
-    )
+    findings = Filter().applied(all_findings(db, use.turn.project_id))
     if name:
-        query = query.where(snapshots.c.routine_id == the_one("routine", name, routine_names(db, project.id)))
-    stored = db.scalars(query.order_by(snapshots.c.turn_seq))
-    findings = {one.id: one for snapshot in stored for one in Snapshot.parse(snapshot).findings()}
-    start = int(paging.cursor or 0)
-    return _numbered([*map(finding_text, ranked(findings.values())[start:][: AT_A_TIME + 1])], start)
+        routine_id = the_one("routine", name, routine_names(db, use.turn.project_id))
+        findings = [one for one in findings if routine_id in one.routine_ids]
+    page = part_of(findings, paging)
+    return Page(items=[finding_text(one, one.page_count) for one in page.items], next=page.next)
 
 
 def _events(db: Reader, use: Use, name: str, paging: Paging) -> Page[str]:

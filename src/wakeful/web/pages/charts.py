@@ -1,4 +1,4 @@
-"""The course of a number as a step line. Places are per cent of the plot, from its top left."""
+"""The course of numbers as step lines. Places are per cent of the plot, from its top left."""
 
 import math
 from collections.abc import Sequence
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from wakeful.checks.findings import SEVERITIES
+from wakeful.routines.findings.trends import Tally
 from wakeful.watcher.history import Point
 
 _MOST_DOTS = 40
@@ -72,6 +74,31 @@ def chart_of(points: Sequence[Point], until: datetime) -> Chart:
         highest=points[highest],
         has_other_currency=any(one.number is not None and one.currency != currency for one in points),
     )
+
+
+class Trend(NamedTuple):
+    tallies: Sequence[Tally]
+    ticks: list[Tick]
+    paths: dict[str, str]
+    """By severity."""
+
+
+def trend_of(tallies: Sequence[Tally]) -> Trend:
+    """Oldest first. The axis starts at nought, and has only whole numbers."""
+    counts: dict[str, list[int]] = {name: [getattr(one, name) for one in tallies] for name in SEVERITIES}
+    marks = _marks(0, max(_STEPS, *map(max, counts.values())))
+    start, span = tallies[0].at, tallies[-1].at - tallies[0].at
+    places = [round(100 * ((one.at - start) / span), 2) if span else 0 for one in tallies]
+
+    def y_of(count: float) -> float:
+        return round(100 * (1 - count / marks[-1]), 2)
+
+    def path_of(line: Sequence[int]) -> str:
+        steps = "".join(f"H{x:g}V{y_of(count):g}" for x, count in zip(places[1:], line[1:], strict=True))
+        return f"M0 {y_of(line[0]):g}{steps}H100"
+
+    ticks = [Tick(y_of(mark), _label(mark, marks[1])) for mark in marks]
+    return Trend(tallies, ticks, {name: path_of(line) for name, line in counts.items()})
 
 
 def _marks(low: float, high: float) -> list[float]:

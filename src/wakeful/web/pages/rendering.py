@@ -11,13 +11,13 @@ from starlette.responses import HTMLResponse
 from wakeful.changes.diffs import hunks_by_file
 from wakeful.chats.markdown import diff_html, to_html
 from wakeful.checks.registry import CHECKS
-from wakeful.prose import counted
 from wakeful.routines.reports import payload_text, tally
 from wakeful.triggers.events import Event, describe_event
 from wakeful.triggers.naming import value_name
 from wakeful.triggers.wording import capitalised, spoken
 from wakeful.web.pages import watch_words, words
 from wakeful.web.pages.charts import chart_of
+from wakeful.web.pages.jinja import environment
 from wakeful.web.problems import Problem
 
 
@@ -37,19 +37,11 @@ def _time(context: jinja2.runtime.Context, instant: datetime, seconds: bool = Fa
     return Markup('<time datetime="{}">{}</time>').format(instant.isoformat(timespec="seconds"), text)
 
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_TEMPLATES = environment()
 _TEMPLATES.globals.update(icon=_icon, duration=words.duration, all_checks=CHECKS, results=watch_words.RESULTS)
 _TEMPLATES.filters.update(
     bare_address=watch_words.bare_address,
     chart=chart_of,
-    counted=counted,
     described=lambda event, names: describe_event(Event.from_json(event), names),
     diff=diff_html,
     dollars=words.dollars,
@@ -62,7 +54,6 @@ _TEMPLATES.filters.update(
     pretty=lambda value, length=1_000_000: payload_text(value, length),
     tables=watch_words.tables_of,
     tally=tally,
-    thousands="{:,}".format,
     time=_time,
     value_name=lambda key: capitalised(value_name(key)),
     wall_clock=words.wall_clock,

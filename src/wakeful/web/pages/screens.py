@@ -22,9 +22,11 @@ from wakeful.web.event_streams import event_stream
 from wakeful.web.pages import (
     change_screens,
     chat_screens,
+    finding_screens,
     need_screens,
     settings_screens,
     source_screens,
+    visibility_screens,
     watch_screens,
 )
 from wakeful.web.pages.frames import ALL
@@ -33,7 +35,16 @@ from wakeful.web.pages.routing import Drawing, ScreenRouter, Visit, in_frame, of
 from wakeful.web.services import Db
 
 router = ScreenRouter()
-for area in (change_screens, chat_screens, need_screens, settings_screens, source_screens, watch_screens):
+for area in (
+    change_screens,
+    chat_screens,
+    finding_screens,
+    need_screens,
+    settings_screens,
+    source_screens,
+    visibility_screens,
+    watch_screens,
+):
     router.include_router(area.router)
 
 

@@ -1,0 +1,1 @@
+"""A project's open findings, across its routines."""
