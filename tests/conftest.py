@@ -12,6 +12,7 @@ from tests import sites  # noqa: E402
 from tests.judge import scripted_judge  # noqa: E402
 from tests.model import scripted_model  # noqa: E402
 from tests.postgresql import throwaway_cluster  # noqa: E402
+from tests.searches import searching_provider  # noqa: E402
 from tests.servers import App  # noqa: E402
 from wakeful.sources import polls  # noqa: E402
 
@@ -65,6 +66,12 @@ def judge(monkeypatch):
         for name, value in judge.environment.items():
             monkeypatch.setenv(name, value)
         yield judge
+
+
+@pytest.fixture
+def provider():
+    with searching_provider() as provider:
+        yield provider
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def assert_one_clear_message(done, *words):
 
 def chat_of(server):
     [project] = server.all("/projects")
-    [agent] = server.all(f"/projects/{project['id']}/agents")
+    [agent] = (one for one in server.all(f"/projects/{project['id']}/agents") if one["name"] == "SEO")
     return server.all(f"/agents/{agent['id']}/messages")
 
 

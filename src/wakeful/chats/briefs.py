@@ -33,5 +33,7 @@ class Brief:
     past: Sequence[Line | PastCall] = ()
     """What comes before the lines, and can be left out if the model has no room for it."""
     routine_budget: float = 0
+    spent: float = 0
+    """By the run's checks, which share its cost limit."""
     has_outside_text: bool = False
     """Whether outside text may be in the past without its fence, as in a reply or a summary."""

@@ -12,6 +12,7 @@ from pydantic import Field
 from wakeful.chats.transcripts import Transcript
 from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
+from wakeful.projects.budgets import SpentBudget
 from wakeful.prose import counted
 from wakeful.shapes import Dollars, Shape
 
@@ -46,6 +47,11 @@ class Held(Exception):
         self.until = until
         self.transcript = transcript
         self.tell = tell
+
+    @classmethod
+    def over_budget(cls, spent: SpentBudget, transcript: Transcript | None = None) -> "Held":
+        note = f"{spent} The run waits until midnight, or until the budget is raised."
+        return cls(note, spent.renews_at, transcript, tell=True)
 
     @classmethod
     def offline(cls, now: datetime, transcript: Transcript | None = None) -> "Held":

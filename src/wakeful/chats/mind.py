@@ -203,8 +203,7 @@ class Mind:
     def _stop_spending(self, turn: Turn, out: OutOfBudget, history: list[ModelMessage]) -> NoReturn:
         if turn.kind != "run":
             raise WakefulError(f"{out.spent} Raise it, or write again tomorrow.") from None
-        note = f"{out.spent} The run waits until midnight, or until the budget is raised."
-        raise Held(note, out.spent.renews_at, _to_resume_from(history), tell=True) from None
+        raise Held.over_budget(out.spent, _to_resume_from(history)) from None
 
 
 def _to_resume_from(history: list[ModelMessage]) -> Transcript | None:

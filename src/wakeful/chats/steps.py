@@ -1,5 +1,6 @@
 """Each thing that a turn did, with its time, tokens and cost."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import sqlalchemy as sa
@@ -35,14 +36,27 @@ def record_step(tx: Transaction, turn: Turn, key: str, step: Step) -> None:
     kept = {name: text and clipped(text, KEPT_CHARACTERS) for name, text in texts.items()}
     tx.insert(steps, turn_id=turn.id, key=key, **(dict(step) | kept))
     if step.kind == "model":
-        totals = turns.update().values(
-            model_calls=turns.c.model_calls + 1,
-            input_tokens=turns.c.input_tokens + step.input_tokens,
-            output_tokens=turns.c.output_tokens + step.output_tokens,
-            cost=turns.c.cost + step.cost,
-        )
-        tx.execute(totals.where(turns.c.id == turn.id))
-        charge(tx, turn.project_id, turn.thread_id if turn.kind == "run" else None, "turn", step.cost)
+        _pay(tx, turn, step.input_tokens, step.output_tokens, step.cost, calls=1)
+
+
+def pay_for_a_search(tx: Transaction, turn: Turn, input_tokens: int, output_tokens: int, cost: float) -> None:
+    """It is not one of the turn's own model calls, by whose count a turn resumes after a crash."""
+    _pay(tx, turn, input_tokens, output_tokens, cost, calls=0)
+
+
+def _pay(tx: Transaction, turn: Turn, input_tokens: int, output_tokens: int, cost: float, calls: int) -> None:
+    charge(tx, turn.project_id, turn.thread_id if turn.kind == "run" else None, "turn", cost)
+    totals = turns.update().values(
+        model_calls=turns.c.model_calls + calls,
+        input_tokens=turns.c.input_tokens + input_tokens,
+        output_tokens=turns.c.output_tokens + output_tokens,
+        cost=turns.c.cost + cost,
+    )
+    tx.execute(totals.where(turns.c.id == turn.id))
+
+
+def checks_costs(db: Reader, turn_id: str) -> Sequence[float]:
+    return db.scalars(sa.select(steps.c.cost).where(steps.c.turn_id == turn_id, steps.c.kind == "check"))
 
 
 def steps_of(db: Reader, turn_id: str) -> list[Step]:

@@ -129,7 +129,9 @@ class Accounting(AbstractCapability[Thought]):
         elif ctx.usage.requests < thought.turn.model_calls:
             # The workflow is passing a call that was made and recorded before a crash.
             return await answer()
-        thought.brief.limits.allow_a_call(ctx.usage.requests, float(ctx.usage.cost or 0))
+        thought.brief.limits.allow_a_call(
+            ctx.usage.requests, thought.brief.spent + float(ctx.usage.cost or 0)
+        )
         async with thought.purse.paying(thought.turn, thought.brief.routine_budget) as account:
             started_at = thought.db.clock()
             try:

@@ -65,6 +65,11 @@ def provider_of(name: str) -> str:
     return name.partition(":")[0]
 
 
+def can_search(name: str) -> bool:
+    """Whether its provider has a web search."""
+    return name.partition(":")[0] in ("anthropic", "google", "openai", "openai-responses")
+
+
 def is_only_a_judge(name: str) -> bool:
     return provider_of(name) in JUDGE_PROVIDERS
 

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import Field
 
+from wakeful.chats.needs import connection_for, withdraw_need
 from wakeful.errors import Conflict, Invalid, faults_under
 from wakeful.fetch.guard import refuse_private
 from wakeful.fetch.urls import origin_of, site_url
@@ -78,6 +79,7 @@ def create_watch(tx: Transaction, keeping: Keeping, project_id: str, new: NewWat
     watch_id = tx.create(watches, "wch", project_id=project_id, **columns)
     settle_page(tx, columns["page_id"])
     _tell_agent(tx, watch_id, new.agent_id)
+    withdraw_need(tx, project_id, connection_for("competitors"))
     return get_watch(tx, watch_id)
 
 

@@ -1,44 +1,15 @@
 """Web search, through a SearXNG and through a provider, both on loopback."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from pydantic_ai.usage import RunUsage
 
 from tests.api import eventually
 from tests.model import calls, reports, says
+from tests.searches import OPENAI, TITLE, URL
 from tests.sites import Reply
 from tests.tools.extensions.using import answer
 from tests.tools.scripts import answer_approval, on_sqlite
-from wakeful.models import web_search
-from wakeful.models.connections import Connection
-from wakeful.models.providers import open_model
-
-URL, TITLE = "https://tea.example/prices", "Tea prices"
-
-
-class _Provider(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.requests.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(self.server.replies.pop(0)).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def provider():
-    """It gives its `replies` in turn."""
-    with HTTPServer(("127.0.0.1", 0), _Provider) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def as_json(body):
@@ -71,92 +42,6 @@ def test_a_searxng_is_tested_when_saved_and_a_run_asks_unless_it_has_the_open_we
 
     app.call("DELETE", "/search", status=204)
     assert app.get("/search") == {"url": None, "source": None}
-
-
-ANTHROPIC = {
-    "id": "msg_1",
-    "type": "message",
-    "role": "assistant",
-    "model": "claude-sonnet-5-5",
-    "stop_reason": "end_turn",
-    "content": [
-        {
-            "type": "text",
-            "text": "Tea is up.",
-            "citations": [
-                {"type": "web_search_result_location", "url": URL, "title": TITLE}
-                | {"encrypted_index": "x", "cited_text": "Up."}
-            ],
-        }
-    ],
-    "usage": {"input_tokens": 9, "output_tokens": 9, "server_tool_use": {"web_search_requests": 1}},
-}
-OPENAI = {
-    "id": "resp_1",
-    "object": "response",
-    "created_at": 1,
-    "model": "gpt-4o",
-    "status": "completed",
-    "output": [
-        {
-            "type": "web_search_call",
-            "id": "ws_1",
-            "status": "completed",
-            "action": {"type": "search", "query": "tea"},
-        },
-        {
-            "type": "message",
-            "id": "msg_1",
-            "role": "assistant",
-            "status": "completed",
-            "content": [
-                {
-                    "type": "output_text",
-                    "text": "Tea is up.",
-                    "annotations": [
-                        {"type": "url_citation", "url": URL, "title": TITLE, "start_index": 0, "end_index": 3}
-                    ],
-                }
-            ],
-        },
-    ],
-    "usage": {"input_tokens": 10, "output_tokens": 9, "total_tokens": 19},
-}
-GOOGLE = {
-    "modelVersion": "gemini-3.5-flash",
-    "candidates": [
-        {
-            "content": {"role": "model", "parts": [{"text": "Tea is up."}]},
-            "finishReason": "STOP",
-            "groundingMetadata": {
-                "webSearchQueries": ["tea"],
-                "groundingChunks": [{"web": {"uri": URL, "title": TITLE}}],
-                "groundingSupports": [
-                    {"segment": {"endIndex": 3, "text": "Tea"}, "groundingChunkIndices": [0]}
-                ],
-            },
-        }
-    ],
-    "usageMetadata": {"promptTokenCount": 9, "candidatesTokenCount": 9, "totalTokenCount": 18},
-}
-
-
-@pytest.mark.anyio
-@pytest.mark.parametrize(
-    ("name", "reply"),
-    [
-        ("anthropic:claude-sonnet-5-5", ANTHROPIC),
-        ("openai:gpt-4o", OPENAI),
-        ("google:gemini-3.5-flash", GOOGLE),
-    ],
-)
-async def test_each_providers_citations_become_sources(name, reply, provider):
-    provider.replies, usage = [reply], RunUsage()
-
-    found = await web_search.search(open_model(name, Connection("a-key", provider.url)), "tea", usage)
-
-    assert found == f"Tea is up.\n\nSources:\n{TITLE} {URL}"
-    assert usage.web_searches == 1 and usage.cost > 0
 
 
 @on_sqlite

@@ -1,30 +1,29 @@
 """Searches the web through the owner's SearXNG, or else through the model's provider."""
 
 import asyncio
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import StringConstraints
 
+from wakeful.chats.steps import pay_for_a_search
 from wakeful.chats.tools import Done, Shown
-from wakeful.chats.turns import Turn
 from wakeful.errors import WakefulError
-from wakeful.projects.budgets import charge, spent_budget
-from wakeful.store.tables import turns
-from wakeful.store.transactions import Reader, Transaction
+from wakeful.models.connections import can_search
+from wakeful.projects.budgets import spent_budget
+from wakeful.prose import clipped
+from wakeful.store.transactions import Reader
 from wakeful.tools.extensions import searxng
 from wakeful.tools.tool import Situation, Use, tool
 
-if TYPE_CHECKING:
-    from pydantic_ai.usage import RunUsage
-
 Query = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
 
-_PROVIDERS_THAT_SEARCH = ("anthropic", "google", "openai", "openai-responses")
+SOURCES = 10
+_INSTRUCTIONS = "Search the web once for the query. Say in under 200 words what you found, and cite it."
 
 
 def _searching_model(situation: Situation) -> str | None:
     name = situation.kit.models.name_for(situation.agent.model)
-    return name if name and name.partition(":")[0] in _PROVIDERS_THAT_SEARCH else None
+    return name if name and can_search(name) else None
 
 
 def _can_search(db: Reader, situation: Situation) -> bool:
@@ -56,19 +55,13 @@ async def _through_the_provider(use: Use, name: str, query: str) -> str:
         raise WakefulError(f"{spent} A search costs money, so none was made.")
     usage = RunUsage()
     try:
-        return await web_search.search(await use.kit.models.open(name), query, usage)
+        found = await web_search.search(await use.kit.models.open(name), _INSTRUCTIONS, query, usage)
+    except web_search.CannotSearch as error:
+        raise WakefulError(f"{error} The owner can name a SearXNG.") from None
     finally:
         if usage.requests:
-            await asyncio.shield(use.db.write(_pay, use.turn, routine_id, usage))
-
-
-def _pay(tx: Transaction, turn: Turn, routine_id: str | None, usage: "RunUsage") -> None:
-    """It is not one of the turn's own model calls, by whose count a turn resumes after a crash."""
-    cost = float(usage.cost or 0)
-    charge(tx, turn.project_id, routine_id, "turn", cost)
-    totals = turns.update().values(
-        input_tokens=turns.c.input_tokens + usage.input_tokens,
-        output_tokens=turns.c.output_tokens + usage.output_tokens,
-        cost=turns.c.cost + cost,
-    )
-    tx.execute(totals.where(turns.c.id == turn.id))
+            used = usage.input_tokens, usage.output_tokens, float(usage.cost or 0)
+            await asyncio.shield(use.db.write(pay_for_a_search, use.turn, *used))
+    sources = [f"{title} {url}".strip() for url, title in found.sources.items()]
+    cited = "\n".join(sources[:SOURCES]) or "None, so this may not come from a search."
+    return f"{clipped(found.text, 5000)}\n\nSources:\n{cited}"

@@ -32,7 +32,9 @@ router = api_router("Projects")
 
 class NewProject(ProjectFields):
     inventory: DeclaredInventory | None = None
-    first_check: bool = Field(False, description="Turn on Broken links and Monitoring, and run them now.")
+    first_check: bool = Field(
+        False, description="Turn on Broken links and Monitoring, and check the links now."
+    )
 
 
 class Project(projects.Project):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from wakeful.chats.agents import NEW_CHAT, Agent, list_agents
+from wakeful.chats.agents import NEW_CHAT, Agent, first_agent_id, list_agents
 from wakeful.chats.needs import Need, list_needs
 from wakeful.errors import Invalid
 from wakeful.projects.projects import Project, get_project, list_projects
@@ -23,6 +23,7 @@ class Frame:
     project: Project
     projects: list[Project]
     agents: list[Agent]
+    first_agent_id: str | None
     needs: list[Need]
     """Approvals first, since work waits for them."""
     next_runs: dict[str, Run]
@@ -62,6 +63,7 @@ def load_frame(db: Reader, project_id: str, viewer_zone: str) -> Frame:
         project=project,
         projects=list_projects(db, ALL).items[::-1],
         agents=list_agents(db, project_id, ALL).items[::-1],
+        first_agent_id=first_agent_id(db, project_id),
         needs=sorted(list_needs(db, project_id, ALL).items, key=lambda need: need.kind != "approval"),
         next_runs=next_runs(db, project_id),
         zone=zone,

@@ -1,0 +1,1 @@
+"""How often AI answers name and cite a site."""
