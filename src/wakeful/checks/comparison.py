@@ -26,7 +26,8 @@ def compare(
         unseen = [
             page
             for page in old.pages
-            if not crawl.visit(page).is_settled and not _is_left_out(page, site, crawl)
+            if page.startswith(crawl.folder)
+            and not (crawl.visit(page).is_settled or _is_left_out(page, site, crawl))
         ]
         if now := found.get(old.id):
             still_open.append(now.model_copy(update={"pages": sorted({*now.pages, *unseen})}))

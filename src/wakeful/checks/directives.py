@@ -16,13 +16,23 @@ def title_of(page: Page) -> str:
     return " ".join(title.text().split()) if title else ""
 
 
+def canonicals_in(page: Page) -> list[str]:
+    """As written, in the markup and then in the Link header."""
+    tags = [link.attrs.sget("href") for link in page.tree.css('link[rel~="canonical" i][href]')]
+    headers = [link["url"] for link in page.response.links if link.get("rel", "").lower() == "canonical"]
+    return tags + headers
+
+
 def canonical_of(page: Page) -> str:
-    link = page.tree.css_first('link[rel~="canonical" i][href]')
-    return (link and resolve_if_valid(page.base, link.attrs.sget("href"))) or ""
+    written = canonicals_in(page)
+    return (written and resolve_if_valid(page.base, written[0])) or ""
 
 
 def is_noindex(page: Page) -> bool:
     metas = page.tree.css('meta[name="robots" i], meta[name="googlebot" i]')
-    headers = [value for name, value in page.response.headers.items() if name.lower() == "x-robots-tag"]
-    said = headers + [meta.attrs.sget("content") for meta in metas]
-    return any(_NOINDEX.search(directives) for directives in said)
+    return is_noindex_by_header(page) or any(_NOINDEX.search(meta.attrs.sget("content")) for meta in metas)
+
+
+def is_noindex_by_header(page: Page) -> bool:
+    headers = page.response.headers.items()
+    return any(_NOINDEX.search(value) for name, value in headers if name.lower() == "x-robots-tag")
