@@ -12,6 +12,7 @@ import trustme
 from tests.sites import Reply, closed_url, link, page, serve
 
 COMMAND = [sys.executable, "-m", "wakeful", "check"]
+LINKS = ("--only", "broken-links")
 
 
 def check(*arguments, **environment):
@@ -22,7 +23,7 @@ def check(*arguments, **environment):
 
 def test_a_sound_site_exits_0_with_one_line():
     with serve({"/": page(link("/a")), "/a": page()}) as site:
-        done = check(site.url)
+        done = check(site.url, *LINKS)
     assert (done.returncode, done.stdout, done.stderr) == (0, "Checked 2 pages: no findings.\n", "")
 
 
@@ -35,6 +36,15 @@ def test_json_lists_findings_apart_from_what_is_unverified_and_errors_exit_1():
     assert [f["target"] for f in report["unverified"] if "403" in f["evidence"]] == [other.url]
 
 
+@pytest.mark.parametrize("format", ["html", "sarif"])
+def test_every_check_runs_by_default_and_a_file_for_others_exits_1_too(format):
+    with serve({"/": page(link("/gone"), title="")}) as site:
+        done = check(site.url, "--format", format)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.startswith("<!doctype html>" if format == "html" else "{")
+    assert site.at("/") in done.stdout and "meta-tags" in done.stdout
+
+
 def test_the_limits_are_obeyed_and_told():
     with serve() as other, serve({"/": page(link("/a"), link(other.url))}) as site:
         done = check(site.url, "--max-pages", "1", "--no-external", WAKEFUL_ALLOW_PRIVATE=other.host)
@@ -44,13 +54,13 @@ def test_the_limits_are_obeyed_and_told():
 
 def test_a_sites_words_stay_text():
     with serve({"/": page(link("/gone", "[bold]Hi[/bold]\x1b]0;title\x07\u202e"))}) as site:
-        done = check(site.url)
+        done = check(site.url, *LINKS)
     assert '"[bold]Hi[/bold]\ufffd]0;title\ufffd\ufffd"' in done.stdout
 
 
 def test_words_that_the_terminal_cannot_show_are_replaced():
     with serve({"/": page(link("/gone", "日本"))}) as site:
-        done = check(site.url, PYTHONIOENCODING="latin-1")
+        done = check(site.url, *LINKS, PYTHONIOENCODING="latin-1")
     assert 'Linked as "??"' in done.stdout
 
 
@@ -78,14 +88,17 @@ def test_a_certificate_near_the_end_of_its_life_is_a_warning(tmp_path, age, warn
     authority.issue_cert("127.0.0.1", **life).configure_cert(tls)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     with serve({"/": page()}, tls) as site:
-        done = check(site.host, SSL_CERT_FILE=str(tmp_path / "ca.pem"))
+        done = check(site.host, "--only", "monitoring", SSL_CERT_FILE=str(tmp_path / "ca.pem"))
     assert (done.returncode, "expires in 5 days" in done.stdout) == (0, warned)
 
 
 def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_report():
     screen, terminal = pty.openpty()
     with serve({"/": page()}) as site:
-        command, environment = [*COMMAND, site.url, "--format", "json"], os.environ | {"TERM": "xterm"}
+        command, environment = (
+            [*COMMAND, site.url, *LINKS, "--format", "json"],
+            os.environ | {"TERM": "xterm"},
+        )
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=environment)
     os.write(terminal, b"\n")
     shown = os.read(screen, 65_536)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from wakeful.checks.findings import Finding, Severity, finding_id
 from wakeful.fetch.urls import path_of
@@ -77,6 +78,12 @@ def examples(details: Mapping[str, str]) -> str:
     lines = _lines(details)
     more = [f"and {len(lines) - _EXAMPLES:,} more"] if len(lines) > _EXAMPLES else []
     return "; ".join(lines[:_EXAMPLES] + more)
+
+
+def own_evidence(finding: Finding) -> str:
+    """Empty where it is only `examples`, for a reader who is shown the details."""
+    first = _lines(dict(islice(finding.details.items(), 1)))
+    return "" if first and first[0] in finding.evidence else finding.evidence
 
 
 def _lines(details: Mapping[str, str]) -> list[str]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import Field
 
 from wakeful.shapes import Shape
 
@@ -26,6 +28,14 @@ class Finding(Shape):
     target: str | None = None
     details: dict[str, str] = {}
     """By page, where the pages differ in what they show."""
+    more_pages: int = Field(default=0, exclude_if=lambda count: not count)
+    """How many a short form leaves out of `pages`."""
+
+    def shortened(self, limit: int) -> Self:
+        pages = self.pages[:limit]
+        details = {page: self.details[page] for page in pages if page in self.details}
+        more_pages = self.more_pages + len(self.pages) - len(pages)
+        return self.model_copy(update={"pages": pages, "details": details, "more_pages": more_pages})
 
 
 class Excerpt(Shape):

@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
 from io import TextIOWrapper
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from wakeful.checks.registry import CHECKS, known_checks, on_the_site
+from wakeful.checks.search.figures import Figures
 from wakeful.checks.site import MAX_PAGES, Site
 from wakeful.cli.terminal import printable
 from wakeful.errors import WakefulError
@@ -38,6 +40,12 @@ def check(
     ] = MAX_PAGES,
     external: Annotated[bool, typer.Option(help="Try links to other hosts.")] = True,
     output: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.text,
+    search_console: Annotated[
+        Path | None,
+        typer.Option(
+            help="An export of Search Console: zip or CSV.", metavar="FILE", exists=True, dir_okay=False
+        ),
+    ] = None,
 ) -> None:
     """Check a site once. Exits 0 with no errors, 1 with errors, and 2 if it could not check."""
     # The command is short-lived, and looking for cycles among the objects that it keeps is wasted time.
@@ -55,7 +63,8 @@ def check(
     url = site_url(url)
     settings = Settings.load()
     allowed = settings.allow_private | {host_of(url)}
-    site = Site(url, max_pages, external, allow_private=allowed, chromium=settings.chromium)
+    search = _figures_in(search_console) if search_console else None
+    site = Site(url, max_pages, external, allow_private=allowed, chromium=settings.chromium, search=search)
     with _progress_bar() as on_progress:
         difference, _ = uvloop.run(inspect(site, names, None, on_progress))
 
@@ -68,6 +77,13 @@ def check(
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
     typer.echo(_written(output, difference, names, url))
     raise typer.Exit(int(any(finding.severity == "error" for finding in difference.new)))
+
+
+def _figures_in(path: Path) -> Figures:
+    from wakeful.checks.search.exports import MOST_BYTES, read_export
+
+    with path.open("rb") as file:
+        return read_export(path.name, file.read(MOST_BYTES + 1))
 
 
 def _written(output: Format, difference: "Difference", names: list[str], url: str) -> str:

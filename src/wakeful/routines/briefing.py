@@ -101,8 +101,9 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
             yield f"{excerpt.about}:\n{fenced(text, fence)}"
 
 
-def finding_text(finding: Finding, page_count: int | None = None) -> str:
-    pages = f"On {counted(page_count or len(finding.pages), 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
+def finding_text(finding: Finding) -> str:
+    count = len(finding.pages) + finding.more_pages
+    pages = f"On {counted(count, 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
     evidence = clipped(finding.evidence, EVIDENCE_CHARACTERS)
     return f"- {finding.severity}: {finding.message} {evidence} {finding.fix} {pages}"
 

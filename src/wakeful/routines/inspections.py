@@ -3,12 +3,13 @@
 import sqlalchemy as sa
 
 from wakeful.chats.turns import Turn
-from wakeful.checks.findings import Finding
 from wakeful.checks.snapshots import Difference, Snapshot
 from wakeful.routines.findings.coverage import cover
 from wakeful.routines.findings.occurrences import forget_occurrences
 from wakeful.store.tables import inspections, snapshots
 from wakeful.store.transactions import Reader, Transaction
+
+RECEIPT_PAGES = 200
 
 
 def load_snapshot(db: Reader, routine_id: str, site_url: str) -> Snapshot | None:
@@ -27,17 +28,16 @@ def save_inspection(
     tx: Transaction, run_id: str, site_url: str, found: Difference, snapshot: Snapshot
 ) -> None:
     """What every run would repeat is only named in its receipt. The project's findings have the rest."""
-    repeated = {
-        "still_open": [_without_pages(one, evidence="", fix="") for one in found.still_open],
-        "unverified": [_without_pages(one) for one in found.unverified],
+    blank = {"evidence": "", "fix": ""}
+    short = {
+        "new": [one.shortened(RECEIPT_PAGES) for one in found.new],
+        "fixed": [one.shortened(RECEIPT_PAGES) for one in found.fixed],
+        "still_open": [one.shortened(0).model_copy(update=blank) for one in found.still_open],
+        "unverified": [one.shortened(0) for one in found.unverified],
     }
-    receipt = found.model_copy(update=repeated).to_json()
+    receipt = found.model_copy(update=short).to_json()
     row = {"run_id": run_id, "site_url": site_url, "found": receipt, "snapshot": snapshot.to_json()}
     tx.insert_new(inspections, [row])
-
-
-def _without_pages(finding: Finding, **blanks: str) -> Finding:
-    return finding.model_copy(update={"pages": [], "details": {}, **blanks})
 
 
 def move_snapshot_on(tx: Transaction, turn: Turn) -> None:

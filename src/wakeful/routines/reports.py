@@ -1,7 +1,7 @@
 """Reports as code writes them, in Markdown. Everything quoted from outside is escaped."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from wakeful.checks.findings import OUTAGE, Finding
@@ -73,7 +73,7 @@ def _findings(found: Difference) -> Iterator[str]:
 
 
 def _new_finding(finding: Finding) -> str:
-    where = f"On {_pages(finding.pages)}." if finding.pages and finding.rule != OUTAGE else ""
+    where = f"On {_pages(finding)}." if finding.pages and finding.rule != OUTAGE else ""
     lines = (
         f"- **{finding.severity.title()}:** {escaped(finding.message)}",
         f"{escaped(clipped(finding.evidence, EVIDENCE_CHARACTERS))} {where}".strip(),
@@ -86,9 +86,10 @@ def _fixed_finding(finding: Finding) -> str:
     return f"- {escaped(finding.message)}"
 
 
-def _pages(urls: Sequence[str]) -> str:
-    links = [linked(url, "/" + url.split("/", 3)[-1]) for url in urls[:PAGES_SHOWN]]
-    rest = [counted(len(urls) - PAGES_SHOWN, "more page")] if len(urls) > PAGES_SHOWN else []
+def _pages(finding: Finding) -> str:
+    short = finding.shortened(PAGES_SHOWN)
+    links = [linked(url, "/" + url.split("/", 3)[-1]) for url in short.pages]
+    rest = [counted(short.more_pages, "more page")] if short.more_pages else []
     return listed(links + rest)
 
 

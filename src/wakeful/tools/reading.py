@@ -130,7 +130,7 @@ def _findings(db: Reader, use: Use, name: str, paging: Paging) -> Page[str]:
         routine_id = the_one("routine", name, routine_names(db, use.turn.project_id))
         findings = [one for one in findings if routine_id in one.routine_ids]
     page = part_of(findings, paging)
-    return Page(items=[finding_text(one, one.page_count) for one in page.items], next=page.next)
+    return Page(items=[*map(finding_text, page.items)], next=page.next)
 
 
 def _events(db: Reader, use: Use, name: str, paging: Paging) -> Page[str]:

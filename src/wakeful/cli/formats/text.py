@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
+from wakeful.checks.causes import own_evidence
 from wakeful.checks.findings import SEVERITIES, Finding
 from wakeful.checks.snapshots import Difference
 from wakeful.cli.formats.groups import Group, by_check
@@ -44,8 +45,7 @@ def _section(check: str, label: str, findings: Sequence[Finding]) -> Iterator[st
 
 
 def _block(label: str, finding: Finding) -> str:
-    # Where the pages have details, the evidence only repeats the first of them.
-    lines = ["" if finding.details else finding.evidence, finding.fix and f"Fix: {finding.fix}"]
+    lines = [own_evidence(finding), finding.fix and f"Fix: {finding.fix}"]
     pages = [f"{page} {finding.details.get(page, '')}" for page in finding.pages[:_PAGES_SHOWN]]
     if len(finding.pages) > _PAGES_SHOWN:
         pages.append(f"and {counted(len(finding.pages) - _PAGES_SHOWN, 'more page')}")

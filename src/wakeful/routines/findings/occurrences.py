@@ -37,11 +37,8 @@ def occurrences_of(found: Difference, snapshot: Snapshot) -> list[Occurrence]:
 
 
 def _occurrence(finding: Finding, is_verified: bool) -> Occurrence:
-    pages = finding.pages[:FIRST_PAGES]
-    details = {page: finding.details[page] for page in pages if page in finding.details}
     packed = zlib.compress(to_json([(page, finding.details.get(page, "")) for page in finding.pages]), 1)
-    short = finding.model_copy(update={"pages": pages, "details": details})
-    return Occurrence(short, is_verified, len(finding.pages), packed)
+    return Occurrence(finding.shortened(FIRST_PAGES), is_verified, len(finding.pages), packed)
 
 
 def unpacked(packed_pages: bytes) -> list[list[str]]:
@@ -79,8 +76,7 @@ def save_occurrences(tx: Transaction, turn: Turn, url: str, seen: Sequence[Occur
 def _is_only_carried_over(now: Occurrence, old: Row) -> bool:
     """What a run could not check again comes from the snapshot, which has no details."""
     earlier = Finding.parse(old.finding)
-    same = (now.finding, now.page_count) == (earlier.model_copy(update={"details": {}}), old.page_count)
-    return same and bool(earlier.details)
+    return bool(earlier.details) and now.finding == earlier.model_copy(update={"details": {}})
 
 
 def forget_occurrences(tx: Transaction, run_id: str) -> None:

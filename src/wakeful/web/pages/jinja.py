@@ -2,7 +2,8 @@
 
 import jinja2
 
-from wakeful.prose import clipped, counted
+from wakeful.checks.causes import own_evidence
+from wakeful.prose import clipped, counted, listed
 
 
 def environment() -> jinja2.Environment:
@@ -14,5 +15,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(clipped=clipped, counted=counted, thousands="{:,}".format)
+    templates.filters.update(
+        clipped=clipped, counted=counted, listed=listed, own_evidence=own_evidence, thousands="{:,}".format
+    )
     return templates
