@@ -167,3 +167,15 @@ async def test_a_translation_that_nothing_links_to_is_not_missing(site, run):
     publish(site, {"/a": html("en", EN), "/b": html("en", EN)})
     site.pages.update({"/fr/a": html("fr", FR), "/fr/b": site.pages["/"]})
     assert [finding.pages for finding in (await run("translation")).new] == [[site.at("/b")]]
+
+
+async def test_a_local_build_is_checked_though_its_canonicals_name_the_live_site(site, run):
+    canonical = '<link rel="canonical" href="https://live.example/v2/bread">'
+    publish(site, {"/a": html("en", EN, canonical)})
+    assert [finding.rule for finding in (await run("translation")).new] == ["missing-translation"]
+
+
+async def test_a_language_with_nothing_translated_yet_is_not_taken_for_the_source(site, run):
+    publish(site, {"/da/": html("en", EN), "/uk/": html("en", EN, '<meta name="robots" content="noindex">')})
+    [finding] = (await run("translation")).new
+    assert (finding.rule, finding.pages) == ("untranslated", [site.at("/da/")])

@@ -24,6 +24,8 @@ _TOO_ALIKE = (
     {"pt", "gl"},
     {"hi", "bh"},
 )
+# In an address these more often stand for a country.
+_COUNTRIES = frozenset({"uk", "ca", "be", "eu", "sg", "za", "my", "in", "br", "ar", "tw", "co", "sa", "na"})
 # The detector refuses a text that holds a control character or a noncharacter.
 _REFUSED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffc-\U0010ffff]")
 
@@ -52,6 +54,10 @@ def contradicts(written: str, locale: str) -> bool:
     """Whether a text that was found to be in `written` cannot be in the language of `locale`."""
     pair = {written, base_of(locale)}
     return len(pair) == 2 and pair <= _detectable() and not any(pair <= alike for alike in _TOO_ALIKE)
+
+
+def names_a_language(code: str) -> bool:
+    return code not in _COUNTRIES and base_of(code) in _detectable()
 
 
 @cache

@@ -3,20 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from wakeful.checks.content.days import DAY, MONTH
+
 _PLACEHOLDER = re.compile(
     r"\{\{ ?[\w.]{1,40} ?\}\}|[$%]?\{[\w.]{1,40}\}|(?<![\w%])%(?:\(\w{1,40}\)|\d\$)?[sd@](?![a-z])", re.ASCII
 )
-_MONTH = (
-    r"(?:jan|feb|f[eé]v|m[aä]r|a[pvb]r|ma[yi]|ju[nil]|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene)"
-    r"(?:uary?|ruary?|ch|z|il|e|y|i|ust|t|tember|ober|ember|vier|rier|s|n|llet|[a-z]{0,5}bre|r?ero|n?i?o|lio|sto)?\b\.?"
-)
-_DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 # All of these are written in too many ways to be compared, or are converted for the reader.
 _NOT_COMPARED = re.compile(
     rf"(?=\d)(?<!\d)(?:\d{{1,4}}[-/]\d\d?[-/]\d{{1,4}}|\d\d?\.\d\d?\.\d{{4}}|\d\d?:\d\d(?::\d\d)?|24/7"
-    rf"|{_DAY}(?: ?[-\u2013] ?{_DAY})? (?:of |de )?{_MONTH}|\d\d?(?:\.\d\d)? ?(?:[ap]\.?m|uhr|h ?\d*)\b"
+    rf"|{DAY}(?: ?[-\u2013] ?{DAY})? (?:of |de )?{MONTH}|\d\d?(?:\.\d\d)? ?(?:[ap]\.?m|uhr|h ?\d*)\b"
     r"|\d[\d.,]{0,12}[ -]?(?:miles?|mph|ft|feet|foot|inch(?:es)?|lbs?|pounds?|oz|°F|sq)\b)"
-    rf"|\b{_MONTH} {_DAY}(?: ?[-\u2013] ?{_DAY})?\b|https?://\S+|\d{{1,4}}[年月日년월일時]",
+    rf"|\b{MONTH} {DAY}(?: ?[-\u2013] ?{DAY})?\b|https?://\S+|\d{{1,4}}[年月日년월일時]",
     re.IGNORECASE,
 )
 _FIGURE = r"(?:\d{1,3}(?:[ '\u2019]\d{3}(?!\d)){1,6}|\d+)(?:[.,\u066b\u066c]\d+)*"

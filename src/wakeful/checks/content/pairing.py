@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from wakeful.checks.content.languages import base_of
+from wakeful.checks.content.coverage import covered
+from wakeful.checks.content.languages import base_of, names_a_language
 from wakeful.checks.content.markers import Marker, markers_in, plain
 from wakeful.checks.indexing import Index
 
@@ -28,9 +29,8 @@ class Pairing:
 
     @cached_property
     def originals(self) -> list[str]:
-        return [
-            url for url, locale in self.locales.items() if locale == self.source and url in self._index.pages
-        ]
+        pages = covered(self._index)
+        return [url for url, locale in self.locales.items() if locale == self.source and url in pages]
 
     @cached_property
     def translations(self) -> dict[str, dict[str, str]]:
@@ -70,13 +70,21 @@ class Pairing:
         return {self.locales[url]: self._markers[url] for url in self.original_of if url in self._markers}
 
     def _believed_markers(self) -> dict[str, Marker]:
-        """A code in an address names a language if some page that carries it is in that language."""
+        """A code in an address names a language if some page that carries it is in that language.
+
+        It also does where nothing is translated yet, if it stands in the place of a code that is believed.
+        """
         candidates = {url: list(markers_in(url)) for url in self._pages}
         believed = {
             (marker.style, marker.locale)
             for url, markers in candidates.items()
             for marker in markers
             if base_of(marker.locale) in (self._written[url], base_of(self._index.profiles[url].language))
+        }
+        every = [marker for markers in candidates.values() for marker in markers]
+        places = {(m.before, m.after) for m in every if (m.style, m.locale) in believed}
+        believed |= {
+            (m.style, m.locale) for m in every if (m.before, m.after) in places and names_a_language(m.locale)
         }
         markers = {
             url: next((marker for marker in markers if (marker.style, marker.locale) in believed), None)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wakeful.checks.blocks import Block
 from wakeful.checks.causes import Causes
+from wakeful.checks.content.coverage import covered, is_unseen
 from wakeful.checks.content.languages import base_of, contradicts, language_name
 from wakeful.checks.content.losses import lost_numbers, lost_placeholders
 from wakeful.checks.content.pairing import Pairing
@@ -14,7 +15,6 @@ from wakeful.checks.content.translation_notes import Note, read, sign_of_age
 from wakeful.checks.content.translation_rules import RULES
 from wakeful.checks.content.twin_links import TwinLinks
 from wakeful.checks.content.unlinked import unlinked_translations
-from wakeful.checks.content.unseen import is_unseen
 from wakeful.checks.probing import Prober
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.fetch.urls import path_of
@@ -81,10 +81,11 @@ class _Review:
         self._before = before
         self.pairing = _pairing(evidence, before.source)
         self._links = TwinLinks(crawl, index, self.pairing)
+        pages = covered(index)
         self._strays = Counter(
             locale
             for url, locale in self.pairing.locales.items()
-            if url not in self.pairing.original_of and url in index.pages and not notes[url].alternates
+            if url not in self.pairing.original_of and url in pages and not notes[url].alternates
         )
         self._untranslated: set[str] = set()
         self.causes, self.doubts = Causes(_CHECK, RULES), Causes(_CHECK, RULES)

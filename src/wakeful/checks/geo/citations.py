@@ -1,5 +1,154 @@
-"""The `citations` check."""
+"""The `citations` check: whether an article or a guide is easy to quote, and to trust."""
 
-from wakeful.checks.verdicts import Examiner, Verdict
+import re
+from collections.abc import Iterator
+from itertools import islice
 
-EXAMINER = Examiner[None](lambda _: Verdict())
+from wakeful.checks.causes import Causes, Rule
+from wakeful.checks.content.coverage import covered
+from wakeful.checks.content.days import lines_at_the_edges, shows_a_date
+from wakeful.checks.content.declared import Declared, declared_by, own_date
+from wakeful.checks.content.languages import written_language
+from wakeful.checks.content.own_links import outside_links
+from wakeful.checks.content.purposes import is_home, is_service
+from wakeful.checks.content.sentences import word_count
+from wakeful.checks.directives import title_of
+from wakeful.checks.findings import Excerpt
+from wakeful.checks.geo.quotable import leaning_sections, slow_opening, unsourced_figures
+from wakeful.checks.pages import Page
+from wakeful.checks.verdicts import Evidence, Examiner, Verdict
+from wakeful.fetch.urls import path_of
+from wakeful.prose import clipped
+
+_CHECK = "citations"
+_LEAST_WORDS = 80
+_QUOTES = 2
+_MOST_CITATIONS = 200
+_EXCERPTS = 5
+_EXCERPT_CHARACTERS = 1500
+_FOLDER = re.compile(
+    r"/(?:blog|posts?|articles?|guides?|tutorials?|how-?tos?|learn|insights|ratgeber|20\d\d/\d\d)/(?!index\.)[^/?]",
+    re.IGNORECASE,
+)
+_TITLE = re.compile(r"(?:how (?:to|do|does)|what (?:is|are)|why) |.{0,60}\bguide to\b", re.IGNORECASE)
+_AUTHOR = (
+    '[rel~="author" i], [itemprop~=author], [class*="author" i]:not(body), [class*="byline" i], '
+    "article address"
+)
+_BYLINE = re.compile(
+    r"(?:^|[·|,\d] |(?i:written|posted|published|écrit) )(?i:by|par|von|por|di|door|av|af) [A-ZÀ-Þ]"
+    r"|(?i:author|auteur|autor|autore|автор|著者|作者) ?[:\uff1a]"
+)
+_RULES = {
+    "slow-opening": Rule(
+        "advice",
+        "The article {page} does not open with its answer.",
+        "{count} articles do not open with their answer.",
+        "Start with a sentence or two that answer the title, using facts that the page already gives.",
+    ),
+    "unsourced-figure": Rule(
+        "advice",
+        "The article {page} gives a figure with no source nearby.",
+        "{count} articles give figures with no source nearby.",
+        "Name or link the source beside the figure, or take the figure out.",
+    ),
+    "dependent-section": Rule(
+        "advice",
+        "A section of {page} cannot be read by itself.",
+        "{count} articles have sections that cannot be read by themselves.",
+        "Name the subject in the section's first sentence.",
+    ),
+    "no-author": Rule(
+        "advice",
+        "The article {page} names no author.",
+        "{count} articles name no author.",
+        "Show who wrote it, and give `author` in its JSON-LD.",
+    ),
+    "no-date": Rule(
+        "advice",
+        "The article {page} has no date.",
+        "{count} articles have no date.",
+        "Show when it was published or last revised, in a <time> element.",
+    ),
+}
+
+Note = dict[str, str]
+"""By rule, the sentences that break it."""
+
+
+def read(page: Page) -> Note | None:
+    declared = declared_by(page)
+    return (dict(_faults(page, declared)) or None) if _is_an_article(page, declared) else None
+
+
+def conclude(evidence: Evidence[Note | None]) -> Verdict:
+    causes, pages = Causes(_CHECK, _RULES), covered(evidence.index)
+    excerpts: list[Excerpt] = []
+    for url, note in evidence.notes.items():
+        if not note or url not in pages:
+            continue
+        for rule, quotes in note.items():
+            causes.add(rule, url, quotes)
+        # An author or a date is nothing that a model could supply.
+        if any(note.values()) and url in evidence.changed and len(excerpts) < _EXCERPTS:
+            text = clipped("\n".join(block.text for block in evidence.blocks_of(url)), _EXCERPT_CHARACTERS)
+            excerpts.append(
+                Excerpt(about="The start of an article that is hard to quote", url=url, text=text)
+            )
+    return Verdict(findings=causes.findings(), excerpts=excerpts)
+
+
+def _is_an_article(page: Page, declared: Declared) -> bool:
+    if declared.articles:
+        return bool(page.blocks)
+    title, articles = title_of(page), len(page.tree.tags("article"))
+    is_named = _FOLDER.search(path_of(page.url)) or _TITLE.match(title)
+    is_marked = declared.tags.get("og:type") == "article" or articles == 1
+    # Themes mark every page as an article, so that alone counts only for a text with sections or a date.
+    if not (is_named or (is_marked and _has_the_form(page, declared))):
+        return False
+    if is_home(page.url) or is_service(page.url, title):
+        return False
+    return word_count(" ".join(block.prose for block in page.blocks if block.tag == "p")) >= _LEAST_WORDS
+
+
+def _has_the_form(page: Page, declared: Declared) -> bool:
+    return "article:published_time" in declared.tags or sum(block.tag == "h2" for block in page.blocks) >= 2
+
+
+def _faults(page: Page, declared: Declared) -> Iterator[tuple[str, str]]:
+    blocks = page.blocks
+    if not _names_an_author(page, declared):
+        yield "no-author", ""
+    if not (own_date(page, declared) or page.tree.tags("time") or shows_a_date(blocks)):
+        yield "no-date", ""
+    language = written_language(blocks) or (page.tree.root.attrs.sget("lang") if page.tree.root else "")
+    if language.lower().startswith("en"):
+        for rule, sentences in (
+            ("slow-opening", slow_opening(blocks)),
+            ("unsourced-figure", unsourced_figures(blocks, _citations(page))),
+            ("dependent-section", leaning_sections(blocks)),
+        ):
+            if quotes := " ".join(f'"{sentence}"' for sentence in islice(sentences, _QUOTES)):
+                yield rule, quotes
+
+
+def _names_an_author(page: Page, declared: Declared) -> bool:
+    return bool(
+        any(declared.tags.get(name) for name in ("author", "article:author", "dc.creator"))
+        or any(thing.get("author") for thing in declared.things)
+        or page.tree.css_first(_AUTHOR)
+        or any(map(_BYLINE.search, lines_at_the_edges(page.blocks)))
+    )
+
+
+def _citations(page: Page) -> set[str]:
+    nodes = [node for _, node in outside_links(page)] + page.tree.css("cite")
+    texts = {" ".join(node.text().split()) for node in nodes[:_MOST_CITATIONS]}
+    # A footnote's mark is a bare number, so its whole paragraph stands for it.
+    notes = page.tree.css("p > sup > a[href], p > a[href] > sup")[:_MOST_CITATIONS]
+    paragraphs = {node.parent.parent for node in notes if node.parent and node.parent.parent}
+    return (texts | {" ".join(node.text().split())[:40] for node in paragraphs}) - {""}
+
+
+EXAMINER = Examiner(conclude, read)

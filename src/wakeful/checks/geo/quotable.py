@@ -1,0 +1,77 @@
+"""The sentences that make an article hard to quote. The cues are English, and so must the text be."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from wakeful.checks.blocks import HEADINGS, Block
+from wakeful.checks.content.sentences import sentence_at
+
+_LEAST_OPENING = 8
+_WARMING_UP = re.compile(
+    r"in today.s |in (?:the|this|our) (?:\w+[ -]){0,3}(?:world|age|era|landscape)\b|have you ever"
+    r"|ever wondered"
+    r"|in this (?:\w+ )?(?:article|post|guide|tutorial),? (?:we|i|you)\b|this (?:article|post) will"
+    r"|welcome (?:back|to)"
+    r"|before we (?:dive|begin|start|get)|let.s (?:face it|dive|talk|be honest|take a)|imagine |picture this"
+    r"|(?:as )?we all know|it.s no secret|since the dawn|are you (?:tired|looking|struggling)|once upon"
+    r"|when it comes to|(?:hi|hello|hey),? (?:there|everyone|folks)|nowadays|you (?:may|might) be wondering",
+    re.IGNORECASE,
+)
+_LEANING = re.compile(
+    r"as (?:\w+ ){0,3}(?:above|earlier|before|previously)\b|as (?:we|you)(?: have"
+    r"|.ve)? (?:just )?(?:saw|seen)\b"
+    r"|as (?:already |previously )?(?:mentioned|noted|discussed),|(?:this|that)(?: is"
+    r"|.s) (?:also )?(?:why|because)\b"
+    r"|(?:this|that|it) (?:also|means)\b|they |these are |the (?:former|latter|above)\b|see above"
+    r"|(?:however|therefore|furthermore|moreover|additionally|that said|on the other hand|because of this),",
+    re.IGNORECASE,
+)
+_FIGURE = re.compile(
+    r"(?<![\w.,])(?!100 ?%|0 ?%)\d[\d.,]{0,12} ?(?:%(?! (?:off|discount|vat|apr|fee|deposit))|per ?cent\b"
+    r"|(?:million|billion|trillion)\b|out of (?:\d+|ten|five) (?:people|\w+(?:ers|ents|ts))\b)"
+    r"|\b(?:studies|research|surveys|statistics) (?:shows?|suggests?|proves?|ha(?:ve|s) (?:shown|found))\b",
+    re.IGNORECASE,
+)
+_ATTRIBUTION = re.compile(
+    r"(?i:according to|sources?:|\b(?:our|my) (?:\w+ ){0,2}(?:survey|study|data|tests?|research"
+    r"|analysis|customers"
+    r"|benchmarks?|measurements)|\b(?:we|i) (?:measured|surveyed|tested|found|analy[sz]ed|counted))"
+    r"|\[\d{1,3}\]"
+    r"|\([A-Z][^()]{1,60}(?:19|20)\d\d\)|\b(?:by|from) (?:the )?[A-Z]\w+"
+    r"|\b(?!Stud|Research\b|Survey|Statistics\b|It\b)[A-Z]\w{1,30} (?:reports?|reported|found"
+    r"|estimates?|says|survey|study)\b"
+)
+_NO_CLAIM = re.compile(
+    r"\b(?:if|suppose|for example|set|save|discount|width|height|opacity|zoom|battery)\b", re.IGNORECASE
+)
+
+
+def slow_opening(blocks: Sequence[Block]) -> Iterator[str]:
+    paragraphs = (block.prose for block in blocks if block.tag in ("p", "div"))
+    opening = next((text for text in paragraphs if _is_a_passage(text)), "")
+    if _WARMING_UP.match(opening) or (opening.endswith("?") and ". " not in opening):
+        yield sentence_at(opening, 0, 1)
+
+
+def leaning_sections(blocks: Sequence[Block]) -> Iterator[str]:
+    """The first sentence of each section that needs the one before it."""
+    for heading, block in pairwise(blocks):
+        if heading.tag in ("h2", "h3") and block.tag == "p" and _LEANING.match(block.prose):
+            yield sentence_at(block.prose, 0, 1)
+
+
+def unsourced_figures(blocks: Sequence[Block], citations: Collection[str]) -> Iterator[str]:
+    """`citations` are the texts of the page's outside links and footnote marks."""
+    for place, block in enumerate(blocks):
+        if block.tag in ("p", "li", "div") and (found := _FIGURE.search(block.prose)):
+            sentence = sentence_at(block.prose, *found.span())
+            near = " ".join(b.text for b in blocks[max(place - 1, 0) : place + 2] if b.tag not in HEADINGS)
+            is_sourced = _ATTRIBUTION.search(near) or any(text in near for text in citations)
+            if not (is_sourced or _NO_CLAIM.search(sentence)):
+                yield sentence
+
+
+def _is_a_passage(text: str) -> bool:
+    """As against a byline or a date."""
+    return text.endswith(("?", "!")) or (text.count(" ") + 1 >= _LEAST_OPENING and text.endswith((".", ":")))
