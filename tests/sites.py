@@ -27,6 +27,7 @@ class Request:
     method: str
     path: str
     headers: Message
+    body: bytes = b""
 
 
 Answer = str | Reply | Callable[[Request], "str | Reply | None"]
@@ -90,7 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        request = Request(self.command, self.path, self.headers)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(self.command, self.path, self.headers, body)
         self.server.requests.append(request)
         answer = self.server.outage or self.server.pages.get(self.path, self.server.otherwise)
         reply = answer(request) if callable(answer) else answer
@@ -99,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(Reply(reply) if isinstance(reply, str) else reply)
 
-    do_HEAD = do_GET
+    do_HEAD = do_POST = do_GET
 
     def _send(self, reply: Reply) -> None:
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
@@ -107,7 +109,7 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": reply.type, "Content-Length": len(body), **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        if self.command == "GET":
+        if self.command != "HEAD":
             self.wfile.write(body)
 
     def log_message(self, *_: object) -> None:
