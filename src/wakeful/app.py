@@ -99,7 +99,7 @@ async def running(
         mirrors = Mirrors(db, settings.data, vault, settings.allow_private)
         extensions = await parts.enter_async_context(extending(settings, db.patient(), vault, mirrors))
         access = SiteAccess(vault, settings.allow_private, settings.chromium)
-        console = SearchConsole(db.patient(), vault)
+        console = SearchConsole(db.patient(), vault, settings.allow_private)
         crawls = Crawls(db.patient(), settings.data / "crawls", console.figures)
         checking = Checking(db.patient(), access, crawls, project_checks(db.patient(), models))
         kit = Kit(

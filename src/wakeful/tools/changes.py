@@ -18,6 +18,7 @@ from wakeful.projects.secrets import digest
 from wakeful.prose import clipped
 from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader
+from wakeful.tools.new_pages import checked_if_new
 from wakeful.tools.tool import Situation, Use, tool
 
 _Text = Annotated[str, Field(max_length=DIFF_CHARACTERS)]
@@ -50,7 +51,8 @@ async def propose_change(
     fixes: Annotated[_Line, Field(description="The finding")] = "",
 ) -> Done:
     """Edit a source file, for review. The exact text old becomes new. Without old, it creates the file."""
-    wish = Wish(title, path.strip(), _edit(old, new, delete), digest(json.dumps([old, new, delete])), fixes)
+    edit = await use.db.read(checked_if_new, use.turn, path.strip(), _edit(old, new, delete))
+    wish = Wish(title, path.strip(), edit, digest(json.dumps([old, new, delete])), fixes)
     draft = await propose(use.db, use.kit.mirrors, use.turn, use.call.key, wish)
     answer = "The edit is made. When you finish, the owner is asked to review all your edits as one change."
     if await use.db.read(was_rejected, use.turn, draft):

@@ -6,6 +6,7 @@ from fastapi import Request
 from starlette.responses import Response
 
 from wakeful.fetch.network import is_on_loopback
+from wakeful.library.search_console import stored as search_console
 from wakeful.projects.repository.connections import load_connection
 from wakeful.routines.deliveries import list_deliveries
 from wakeful.sources.hooks import list_source_hooks
@@ -34,6 +35,7 @@ def _sources(polls: list[Poll], db: Reader, visit: Visit, id: str) -> Drawing:
         id,
         polls=polls,
         repository=load_connection(db, id),
+        console=search_console.load_connection(db, id),
         providers=PROVIDERS,
         hooks=[
             (hook, addresses.hook(hook.id), list_deliveries(db, hook.id, Paging(limit=20)).items)

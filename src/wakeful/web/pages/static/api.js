@@ -2,7 +2,8 @@
 
 export async function call(request, body) {
   const [method, path] = request.split(" ");
-  const response = await fetch(`/api/v1${path}`, { method, body: JSON.stringify(body) }).catch(() => {
+  const sent = body instanceof File ? body : JSON.stringify(body);
+  const response = await fetch(`/api/v1${path}`, { method, body: sent }).catch(() => {
     throw new Error("Wakeful cannot be reached. Check that it is running, and try again.");
   });
   const answer = await response.json().catch(() => null);

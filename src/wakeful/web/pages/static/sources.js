@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { bodies } from "./bodies.js";
-import { attempt } from "./forms.js";
+import { attempt, say } from "./forms.js";
 import { refresh } from "./live.js";
 
 Object.assign(bodies, {
@@ -19,6 +19,19 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) return;
   attempt(form, async () => {
     reveal(await call(request, Object.fromEntries(new FormData(form))));
+    await refresh();
+  });
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.upload) return;
+  event.preventDefault();
+  attempt(form, async () => {
+    const [file] = form.elements.file.files;
+    await call(`${form.dataset.upload}?name=${encodeURIComponent(file.name)}`, file);
+    form.reset();
+    say(form, `${file.name} is read and saved.`, "status");
     await refresh();
   });
 });
