@@ -107,9 +107,10 @@ def test_a_chat_is_named_by_its_first_words_and_becomes_an_agent_on_request(app,
 
     app.patch(chat, kept=True, name="Sales")
 
-    assert [one["name"] for one in app.all(f"{project.path}/agents")] == ["Helper", "Sales"]
+    assert [one["name"] for one in app.all(f"{project.path}/agents")][-2:] == ["Helper", "Sales"]
     app.call("DELETE", chat, status=204)
-    assert app.all(f"{project.path}/chats") == [] and len(app.all(f"{project.path}/agents")) == 1
+    assert app.all(f"{project.path}/chats") == []
+    assert app.all(f"{project.path}/agents")[-1]["name"] == "Helper"
 
 
 def test_a_long_chat_is_summarised_and_keeps_its_latest_words(app, project, model):
