@@ -1,7 +1,7 @@
 """Which language a site is first written in, and which page is the translation of which."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from wakeful.checks.content.coverage import covered
@@ -12,6 +12,8 @@ from wakeful.checks.indexing import Index
 X_DEFAULT = "x-default"
 Alternates = Mapping[str, Sequence[tuple[str, str]]]
 """By page, each hreflang code with the address that it leads to."""
+_Code = tuple[str, str]
+"""A marker's style and locale."""
 
 
 class Pairing:
@@ -70,10 +72,7 @@ class Pairing:
         return {self.locales[url]: self._markers[url] for url in self.original_of if url in self._markers}
 
     def _believed_markers(self) -> dict[str, Marker]:
-        """A code in an address names a language if some page that carries it is in that language.
-
-        It also does where nothing is translated yet, if it stands in the place of a code that is believed.
-        """
+        """A code in an address names a language if some page that carries it is in that language."""
         candidates = {url: list(markers_in(url)) for url in self._pages}
         believed = {
             (marker.style, marker.locale)
@@ -81,11 +80,7 @@ class Pairing:
             for marker in markers
             if base_of(marker.locale) in (self._written[url], base_of(self._index.profiles[url].language))
         }
-        every = [marker for markers in candidates.values() for marker in markers]
-        places = {(m.before, m.after) for m in every if (m.style, m.locale) in believed}
-        believed |= {
-            (m.style, m.locale) for m in every if (m.before, m.after) in places and names_a_language(m.locale)
-        }
+        believed |= _in_the_same_place(candidates.values(), believed)
         markers = {
             url: next((marker for marker in markers if (marker.style, marker.locale) in believed), None)
             for url, markers in candidates.items()
@@ -139,3 +134,16 @@ class Pairing:
             )
 
         return max(sorted(one for one in sizes if sizes[one] * 2 >= largest), key=likelihood, default="")
+
+
+def _in_the_same_place(addresses: Iterable[list[Marker]], believed: set[_Code]) -> set[_Code]:
+    """The codes of languages with nothing translated yet. Not `/it/`, if there is also a `/fr/it/`."""
+    places, nested, others = set(), set(), []
+    for markers in addresses:
+        if known := [marker for marker in markers if (marker.style, marker.locale) in believed]:
+            places.add((known[0].before, known[0].after))
+            nested |= {(marker.style, marker.locale) for marker in markers}
+        else:
+            others += markers
+    codes = {(marker.style, marker.locale) for marker in others if (marker.before, marker.after) in places}
+    return {(style, locale) for style, locale in codes - nested if names_a_language(locale)}
