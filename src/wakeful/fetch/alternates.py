@@ -14,6 +14,6 @@ def annotations_in(tree: LexborHTMLParser, response: Response) -> list[tuple[str
     headers = [
         (link["hreflang"], link["url"])
         for link in response.links
-        if "hreflang" in link and "alternate" in link.get("rel", "").lower().split()
+        if "hreflang" in link and "alternate" in link.get("rel", "alternate").lower().split()
     ]
     return [(code.strip(), address.strip()) for code, address in tags + headers]
