@@ -113,6 +113,7 @@ def test_a_comparison_is_read_in_either_order(later, earlier):
         (HEADER + "rye,1,20,1%,03. Mai\n", "'03. Mai' under 'Position'"),
         (HEADER + "rye,1,20,1,5%,3,2\n", "Line 2 has 7 cells"),
         (PAGES.replace("https://example.com/a", "About us"), "where a page's address should be"),
+        (HEADER + "rye,1,20,1%,\n", "no position"),
         (compared("A", "B"), "not clear"),
         (b"\x89PNG\0", "not a CSV file"),
         (zipped({"Countries.csv": COUNTRIES}), "only Countries.csv"),

@@ -93,7 +93,12 @@ def linked_to(evidence: Evidence[None], coverage: Coverage) -> Iterator[Topic]:
     linking: dict[str, dict[str, str]] = {}
     for page in evidence.index.pages if dead else ():
         for link in crawl.pages.get(page, ()):
-            if link.url in dead and link.kind == "link" and not is_a_file(path_of(link.url)):
+            # A link to a fragment names only a part of the page.
+            if (
+                link.url in dead
+                and link.kind == "link"
+                and not (link.fragment or is_a_file(path_of(link.url)))
+            ):
                 linking.setdefault(link.url, {})[page] = " ".join(link.text.lower().split())
     for url, texts in sorted(linking.items(), key=lambda item: (-len(item[1]), item[0])):
         name = Counter(texts.values()).most_common(1)[0][0]
@@ -110,7 +115,7 @@ def named_in_text(evidence: Evidence[None], subjects: Subjects, coverage: Covera
     for url in sample:
         blocks = evidence.blocks_of(url)
         labels.update(block.text for block in blocks if block.tag in HEADINGS)
-        prose = opening((block for block in blocks if block.tag in ("p", "li", "div")), _CHARACTERS)
+        prose = opening((block.prose for block in blocks if block.tag in ("p", "li", "div")), _CHARACTERS)
         page_of |= dict.fromkeys(prose.replace(". ", "\n").splitlines(), url)
     # What is a heading or a link somewhere is explained there.
     explained = " ".join(" ".join(labels).lower().split())

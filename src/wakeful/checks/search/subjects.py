@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from wakeful.checks.blocks import Block
 from wakeful.checks.search.figures import Row, summed
 from wakeful.checks.search.words import WORD, folded, stems
 from wakeful.checks.verdicts import Evidence
@@ -90,12 +89,12 @@ class Subjects:
         return {name for name in names if len(name) > 2 and not name.isdigit()} - _NOT_A_NAME
 
 
-def opening(blocks: Iterable[Block], characters: int) -> str:
-    """The start of a page's prose, a line for each block."""
+def opening(texts: Iterable[str], characters: int) -> str:
+    """The start of a page's text, a line for each block."""
     lines, length = [], 0
-    for block in blocks:
-        lines.append(block.prose)
-        if (length := length + len(block.prose)) >= characters:
+    for text in texts:
+        lines.append(text)
+        if (length := length + len(text)) >= characters:
             break
     return "\n".join(lines)[:characters]
 

@@ -75,15 +75,19 @@ def _row(line: int, cells: list[str], header: list[str], columns: Columns, metri
         raise Invalid(f"Line {line:,} has {clipped(page, 60)!r} where a page's address should be.")
     clicks, impressions = (int(re.sub(r"\D", "", number(place, _WHOLE)[1])) for place in metrics[:2])
     position = float(number(metrics.position, _DECIMAL)[0].replace(",", "."))
+    if impressions and not position and not _is_a_total(query, page):
+        raise Invalid(f"Line {line:,} has impressions and no position.")
     return Row(query, page, clicks, impressions, position)
+
+
+def _is_a_total(query: str | None, page: str | None) -> bool:
+    return bool(_TOTAL.fullmatch((query or "") + (page or "")))
 
 
 def _without_a_total(rows: Sequence[Row]) -> Iterator[Row]:
     """People also search for "total", so such a row must hold as much as all the others."""
     impressions = sum(row.impressions for row in rows)
     for row in rows:
-        is_total = (
-            _TOTAL.fullmatch((row.query or "") + (row.page or "")) and 2 * row.impressions >= impressions
-        )
+        is_total = _is_a_total(row.query, row.page) and 2 * row.impressions >= impressions
         if not is_total and "" not in (row.query, row.page):
             yield row

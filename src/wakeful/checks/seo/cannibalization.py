@@ -18,7 +18,7 @@ _LEAST_IMPRESSIONS = 20
 _LEAST_SHARE = 0.2
 _TOP = 2
 _LAST_SEEN = 50
-_CHARACTERS = 2500
+_CHARACTERS = 2000
 _FINDINGS = 8
 
 _CHOOSE = "If they answer the same question, merge them and redirect. Otherwise, give each its own angle."
@@ -90,11 +90,11 @@ def _overlapping(evidence: Evidence[None], subjects: Subjects) -> _Groups:
     for url in sorted(originals.values()):
         topic = frozenset(stems(" ".join(subjects.of_pages[url])))
         editions.setdefault(subjects.edition_of(url), {})[url] = topic
-    groups = [
-        group
-        for topics in editions.values()
-        for group in overlapping(topics, lambda url: opening(evidence.blocks_of(url), _CHARACTERS))
-    ]
+
+    def text_of(url: str) -> str:
+        return opening((block.text for block in evidence.blocks_of(url)), _CHARACTERS)
+
+    groups = [group for topics in editions.values() for group in overlapping(topics, text_of)]
     return {
         path_of(group[0]): {url: f'"{subjects.of_pages[url][0]}"' for url in group}
         for group in sorted(groups, key=len, reverse=True)
