@@ -34,6 +34,7 @@ CASES = [
     ("invalid", {MAP: text(BOTH.body.replace("0.9", "9"))}),
     ("invalid", {MAP: urlset("@/", "/a")}),
     ("", {MAP: text(f"\n {BOTH.body}")}),
+    ("invalid", {MAP: Reply(b"\x1f\x8b damaged", type="application/gzip")}),
     ("empty", {MAP: urlset()}),
     ("lists-broken", {"/a": GONE}),
     ("lists-redirect", {"/a": redirect("/b"), "/b": good("/b")}),

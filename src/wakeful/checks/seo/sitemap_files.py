@@ -33,7 +33,10 @@ def is_web_page(response: Response) -> bool:
 
 def file_faults(response: Response) -> Iterator[tuple[str, str]]:
     """Each rule that the file breaks, with the detail."""
-    response = unzipped(response)
+    sent, response = response.body, unzipped(response)
+    if sent and not response.body:
+        yield "invalid", "cannot be unpacked"
+        return
     if len(response.body) > MAX_BYTES:
         yield "too-large", "is over 50 MB when unpacked"
         return
