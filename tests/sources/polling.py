@@ -20,7 +20,7 @@ class Polling:
         self.now, self.site, self.state = MONDAY, site, None
         self.db = Database(open_engines(None, folder), lambda: self.now)
         self.db.open()
-        self.source = source(self.db, SiteAccess(Vault(folder), frozenset({site.host})))
+        self.source = source(self.db, SiteAccess(Vault(folder), frozenset({site.host}), None))
         self.id = asyncio.run(self.db.write(create_project, ProjectFields(name="Shop", site_url=site.url)))
 
     def events(self):
