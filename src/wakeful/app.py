@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from wakeful.changes.excerpts import source_excerpts
 from wakeful.changes.offers import Offering, what_it_proposes
 from wakeful.changes.reviews import Reviews
 from wakeful.chats.compaction import Compaction
@@ -172,8 +173,9 @@ def _worker(db: Database, engines: Engines, kit: Kit, streams: Streams) -> Worke
         return Workflows(engines.writer)
 
     tools = partial(tools_for, kit)
+    sources = partial(source_excerpts, kit.db, kit.mirrors)
     work: dict[TurnKind, Work] = {
-        "run": Offering(Runs(kit.db, kit.checking, kit.models, mind, tools, what_it_proposes)),
+        "run": Offering(Runs(kit.db, kit.checking, kit.models, mind, tools, what_it_proposes, sources)),
         "chat": Offering(Replies(kit.models, mind, streams, tools)),
         "summary": Compaction(kit.models, mind),
     }

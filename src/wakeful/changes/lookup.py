@@ -27,17 +27,23 @@ async def look_up(mirror: Mirror, commit: str, wanted: str, part: int) -> str:
         return _listing(entries, "")
     if path:
         is_folder = entries[path].mode == FOLDER
-        return _listing(entries, f"{path}/") if is_folder else await _read(mirror, path, entries[path], part)
-    files = [path for path, entry in entries.items() if entry.mode in (FILE, PROGRAM)]
+        return (
+            _listing(entries, f"{path}/") if is_folder else await read_file(mirror, path, entries[path], part)
+        )
+    files = files_of(entries)
     sources = await asyncio.to_thread(sources_of, wanted, files)
     if len(sources) == 1 and ORIGIN.match(wanted):
-        return await _read(mirror, sources[0], entries[sources[0]], part)
+        return await read_file(mirror, sources[0], entries[sources[0]], part)
     named = sources or [path for path in files if name.casefold() in path.casefold()]
     lines = await _search(mirror, commit, ORIGIN.sub("", wanted, count=1).rstrip("/") or wanted)
     found = [*named[:MATCHES], *lines]
     if not found:
         return "Nothing was found. Try a few words of the page's text, or nothing to list the files."
     return "\n".join(["To read one of these, call this again with its path.", *found])
+
+
+def files_of(entries: Mapping[str, Entry]) -> list[str]:
+    return [path for path, entry in entries.items() if entry.mode in (FILE, PROGRAM)]
 
 
 def _listing(entries: Mapping[str, Entry], folder: str) -> str:
@@ -50,7 +56,7 @@ def _listing(entries: Mapping[str, Entry], folder: str) -> str:
     return "\n".join([*names[:NAMES], *more]) or "The repository is empty."
 
 
-async def _read(mirror: Mirror, path: str, entry: Entry, part: int) -> str:
+async def read_file(mirror: Mirror, path: str, entry: Entry, part: int = 1) -> str:
     if entry.mode not in (FILE, PROGRAM):
         return f"{path} is a link or a submodule, which is not followed."
     content = await mirror.git("cat-file", "blob", entry.id) if entry.size <= FILE_BYTES else None

@@ -1,6 +1,6 @@
 """A run, step by step: checks, then the agent if there is something to think about, then its outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from wakeful.chats.needs import ask_for_a_model
 from wakeful.chats.outcomes import Outcome, Quiet, Report
 from wakeful.chats.tools import Tool
 from wakeful.chats.turns import Turn
+from wakeful.checks.findings import Excerpt
 from wakeful.checks.snapshots import Difference
 from wakeful.errors import WakefulError
 from wakeful.projects.models import Models
@@ -46,6 +47,8 @@ class Runs:
     tools: Callable[[Reader, Turn, Assignment], Sequence[Tool]]
     proposal: Callable[[Reader, Turn], str | None]
     """Says which change to the site a turn has drafted, if any."""
+    sources: Callable[[str, list[str]], Awaitable[list[Excerpt]]]
+    """The source files of a project's pages."""
 
     def job(self, db: Reader, turn: Turn) -> Job:
         assignment = load_assignment(db, turn)
@@ -72,13 +75,19 @@ class Runs:
                 await self.db.write(ask_for_a_model, assignment.turn)
                 raise
             return Report(report=f"{report.report}\n\n{NOT_CARRIED_OUT}")
-        brief = await self.db.read(
-            lambda db: brief_for(db, assignment, model, found, self.tools(db, assignment.turn, assignment))
-        )
+        tools = await self.db.read(self.tools, assignment.turn, assignment)
+        if found and {"read_source", "propose_change"} <= {tool.name for tool in tools if not tool.asks}:
+            found = await self._with_sources(assignment.turn.project_id, found)
+        brief = await self.db.read(brief_for, assignment, model, found, tools)
         outcome = await self.mind().decide(assignment.turn, brief)
         if isinstance(outcome, Quiet) and (proposal := await self.db.read(self.proposal, assignment.turn)):
             return Report(report=proposal)
         return outcome
+
+    async def _with_sources(self, project_id: str, found: Difference) -> Difference:
+        urls = list(dict.fromkeys(excerpt.url for excerpt in found.excerpts if excerpt.url))
+        sources = await self.sources(project_id, urls) if urls else []
+        return found.model_copy(update={"excerpts": [*found.excerpts, *sources]})
 
     def title(self, db: Reader, turn: Turn) -> str:
         return str(db.get(routines, turn.thread_id).name)
