@@ -15,6 +15,7 @@ from wakeful.checks.registry import on_the_site
 from wakeful.checks.snapshots import Difference, Snapshot
 from wakeful.fetch.urls import origin_of, path_of, site_url
 from wakeful.prose import escaped, listed
+from wakeful.routines.findings.dismissals import dismissed_ids
 from wakeful.routines.inspections import load_snapshot
 from wakeful.store.tables import projects
 from wakeful.store.transactions import Reader
@@ -29,7 +30,12 @@ def meant_findings(db: Reader, project_id: str, draft: Draft) -> list[Finding]:
     snapshot = snapshot_of(db, project_id, draft.routine_id)
     if snapshot is None:
         return []
-    findings = [one for one in snapshot.findings() if one.rule != OUTAGE and on_the_site([one.check])]
+    dismissed = dismissed_ids(db, project_id)
+    findings = [
+        one
+        for one in snapshot.findings()
+        if one.rule != OUTAGE and on_the_site([one.check]) and one.id not in dismissed
+    ]
     links = meant_among([one for one in findings if _is_a_link(one)], draft.proposal, draft.diff)
     others = [one for one in findings if not _is_a_link(one)]
     return [*links, *on_its_pages(others, draft.proposal, snapshot.pages)][:FINDINGS]

@@ -26,6 +26,14 @@ class Index:
         declaring = sum(bool(profile.canonical) for profile in self.profiles.values())
         return next((prefix for prefix, count in prefixes.most_common(1) if count > declaring / 2), None)
 
+    @cached_property
+    def _is_a_copy(self) -> bool:
+        """Of a site elsewhere, under other paths. Its pages are checked as if they were that site's."""
+        elsewhere = sum(
+            bool(one.canonical) and not self._crawl.owns(one.canonical) for one in self.profiles.values()
+        )
+        return not self.published_at and elsewhere > len(self.profiles) / 2
+
     def here(self, url: str) -> str:
         """An address under `published_at` as it is in this crawl. Any other stays as it is."""
         if self.published_at and url.startswith(f"{self.published_at}/"):
@@ -39,7 +47,7 @@ class Index:
     def is_canonical(self, url: str) -> bool:
         """Whether the page leaves the listing to no other."""
         canonical = self.here(self.profiles[url].canonical)
-        if canonical in ("", url):
+        if canonical in ("", url) or (self._is_a_copy and not self._crawl.owns(canonical)):
             return True
         return canonical not in self.profiles and _without_index(canonical) == _without_index(url)
 

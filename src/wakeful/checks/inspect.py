@@ -110,7 +110,7 @@ class _Inspection:
 
     def conclude(self, names: Sequence[str], previous: Snapshot) -> Result:
         changed = self._changed_since(previous)
-        verdicts = {name: self._verdict(name, previous, changed) for name in names}
+        verdicts = {name: self._verdict(name, names, previous, changed) for name in names}
         verdicts[names[0]].unverified += not_rendered(names[0], self._rendering.failures)
         found, snapshot = compare(previous, self._site, self._crawl, verdicts, self._traps.endless)
         digests = [self._reading.digests.get(url, "") for url in snapshot.pages]
@@ -119,12 +119,12 @@ class _Inspection:
             snapshot.model_copy(update={"digests": digests}),
         )
 
-    def _verdict(self, name: str, previous: Snapshot, changed: set[str]) -> Verdict:
+    def _verdict(self, name: str, beside: Sequence[str], previous: Snapshot, changed: set[str]) -> Verdict:
         """A fault in one check costs no other its result."""
         memory = previous.memory.get(name)
         unread = self._reading.faults.get(name)
         try:
-            evidence = replace(self._evidence[name], memory=memory, changed=changed)
+            evidence = replace(self._evidence[name], memory=memory, changed=changed, beside=beside)
             verdict = self._examiners[name].conclude(evidence)
         except Exception:
             log.exception("The check %s met a fault in Wakeful.", name)

@@ -1,6 +1,6 @@
 """What a check is made of. Its module defines one `EXAMINER`, and the registry names the module."""
 
-from collections.abc import Awaitable, Callable, Mapping, Set
+from collections.abc import Awaitable, Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -30,6 +30,8 @@ class Evidence(Generic[Note]):
     """What the check kept last time. None on its first run."""
     changed: Set[str] = frozenset()
     """The pages that are new or differ in any way since the routine's last run."""
+    beside: Sequence[str] = ()
+    """The checks of the same run, to which a cause may be left."""
     probed: Any = None
     """What the check's `probe` gave."""
 

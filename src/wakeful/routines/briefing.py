@@ -103,7 +103,7 @@ def _what_was_found(found: Difference, fence: str) -> Iterator[str]:
 
 def finding_text(finding: Finding) -> str:
     count = len(finding.pages) + finding.more_pages
-    pages = f"On {counted(count, 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}"
+    pages = f"On {counted(count, 'page')}: {' '.join(finding.pages[:PAGES_SHOWN])}" if count else ""
     evidence = clipped(finding.evidence, EVIDENCE_CHARACTERS)
     return f"- {finding.severity}: {finding.message} {evidence} {finding.fix} {pages}"
 

@@ -170,8 +170,9 @@ async def test_a_translation_that_nothing_links_to_is_not_missing(site, run):
 
 
 async def test_a_local_build_is_checked_though_its_canonicals_name_the_live_site(site, run):
-    canonical = '<link rel="canonical" href="https://live.example/v2/bread">'
-    publish(site, {"/a": html("en", EN, canonical)})
+    publish(site, {"/a": html("en", EN)})
+    for number, (path, markup) in enumerate(site.pages.items()):
+        site.pages[path] = f'{markup}<link rel="canonical" href="https://live.example/v2/{number}">'
     assert [finding.rule for finding in (await run("translation")).new] == ["missing-translation"]
 
 

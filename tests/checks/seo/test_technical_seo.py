@@ -189,3 +189,11 @@ def test_the_other_scheme_is_tried_only_on_the_usual_port_of_a_public_name():
     assert ("scheme-variant", f"{LIVE}/", "http://example.com/") in variants_to_try(f"{LIVE}/", [])
     assert [rule for rule, *_ in variants_to_try(f"{LIVE}:8443/", [])] == ["host-variant"]
     assert not variants_to_try("http://localhost/", [])
+
+
+async def test_beside_broken_links_a_missing_page_is_told_once(site, run):
+    site.pages["/"] = page(link("/gone"))
+
+    errors = [one for one in (await run(CHECK, "broken-links")).new if one.severity == "error"]
+
+    assert [(one.check, one.target) for one in errors] == [("broken-links", site.at("/gone"))]

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from wakeful.checks.content.coverage import covered
 from wakeful.checks.content.languages import base_of, names_a_language
 from wakeful.checks.content.markers import Marker, markers_in, plain
 from wakeful.checks.indexing import Index
@@ -31,7 +30,7 @@ class Pairing:
 
     @cached_property
     def originals(self) -> list[str]:
-        pages = covered(self._index)
+        pages = self._index.pages
         return [url for url, locale in self.locales.items() if locale == self.source and url in pages]
 
     @cached_property

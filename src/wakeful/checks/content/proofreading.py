@@ -5,7 +5,7 @@ from typing import Any
 from zlib import crc32
 
 from wakeful.checks.blocks import Block
-from wakeful.checks.content.coverage import covered, is_unseen
+from wakeful.checks.content.coverage import is_unseen
 from wakeful.checks.findings import Excerpt
 from wakeful.checks.verdicts import Evidence
 from wakeful.fetch.urls import path_of
@@ -29,7 +29,7 @@ def changed_text(evidence: Evidence[Any]) -> tuple[list[Excerpt], Memory]:
     pages = {path: known for path, known in before.pages.items() if is_unseen(path, evidence.crawl)}
     excerpts: list[Excerpt] = []
     told: set[str] = set()
-    for url, profile in covered(evidence.index).items():
+    for url, profile in evidence.index.pages.items():
         path = path_of(url)
         digest, marks = before.pages.get(path, ("", ""))
         if digest != profile.text_digest:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wakeful.checks.causes import Causes, Rule
 from wakeful.checks.content.clicks import falls
-from wakeful.checks.content.coverage import covered, is_unseen
+from wakeful.checks.content.coverage import is_unseen
 from wakeful.checks.content.days import stamped_day
 from wakeful.checks.content.declared import declared_by, own_date
 from wakeful.checks.content.lapses import Lapse, lapses_in_prose, offers_in_markup, years_in_headlines
@@ -85,7 +85,7 @@ def read(page: Page) -> Note | None:
 
 
 def conclude(evidence: Evidence[Note | None]) -> Verdict:
-    causes, verdict, pages = Causes(_CHECK, _RULES), Verdict(), covered(evidence.index)
+    causes, verdict, pages = Causes(_CHECK, _RULES), Verdict(), evidence.index.pages
     verdict.memory = _ages(evidence, causes).to_json()
     for url, note in evidence.notes.items():
         for lapse in note.lapses if note and url in pages else ():
@@ -105,7 +105,7 @@ def conclude(evidence: Evidence[Note | None]) -> Verdict:
 def _ages(evidence: Evidence[Note | None], causes: Causes) -> Memory:
     before, today = Memory.model_validate(evidence.memory or {}), evidence.crawl.at.date()
     pages = {path: known for path, known in before.pages.items() if is_unseen(path, evidence.crawl)}
-    for url, profile in covered(evidence.index).items():
+    for url, profile in evidence.index.pages.items():
         note = evidence.notes.get(url)
         first_sight = profile.text_digest, min(note.day, today) if note and note.day else today
         digest, day = before.pages.get(path_of(url), first_sight)
@@ -118,7 +118,7 @@ def _ages(evidence: Evidence[Note | None], causes: Causes) -> Memory:
 
 def _sources(evidence: Evidence[Note | None], causes: Causes, verdict: Verdict) -> None:
     crawl, doubts = evidence.crawl, Causes(_CHECK, _RULES)
-    for url in covered(evidence.index):
+    for url in evidence.index.pages:
         note = evidence.notes.get(url)
         for source in marked(crawl.pages[url], note.sources) if note and note.sources else ():
             visit = crawl.landing(source)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wakeful.checks.blocks import Block
 from wakeful.checks.causes import Causes
-from wakeful.checks.content.coverage import covered, is_unseen
+from wakeful.checks.content.coverage import is_unseen
 from wakeful.checks.content.languages import base_of, contradicts, language_name
 from wakeful.checks.content.losses import lost_numbers, lost_placeholders
 from wakeful.checks.content.pairing import Pairing
@@ -81,7 +81,7 @@ class _Review:
         self._before = before
         self.pairing = _pairing(evidence, before.source)
         self._links = TwinLinks(crawl, index, self.pairing)
-        pages = covered(index)
+        pages = index.pages
         self._strays = Counter(
             locale
             for url, locale in self.pairing.locales.items()

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wakeful.checks.causes import Causes, Rule
-from wakeful.checks.content.coverage import covered
 from wakeful.checks.content.days import lines_at_the_edges, shows_a_date
 from wakeful.checks.content.declared import Declared, declared_by, own_date
 from wakeful.checks.content.languages import written_language
@@ -82,7 +81,7 @@ def read(page: Page) -> Note | None:
 
 
 def conclude(evidence: Evidence[Note | None]) -> Verdict:
-    causes, pages = Causes(_CHECK, _RULES), covered(evidence.index)
+    causes, pages = Causes(_CHECK, _RULES), evidence.index.pages
     excerpts: list[Excerpt] = []
     for url, note in evidence.notes.items():
         if not note or url not in pages:

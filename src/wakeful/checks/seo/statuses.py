@@ -67,6 +67,7 @@ DOUBTS = {
         "warning", "The address {page} could not be checked.", "{count} addresses could not be checked."
     )
 }
+_LINKED = "linked from"
 _FAULTS = {"missing": "not-found", "failing": "server-error"}
 
 
@@ -75,6 +76,9 @@ def add_statuses(causes: Grouped, doubts: Grouped, evidence: Evidence[Any]) -> N
     for url, source in _ways_in(evidence).items():
         hops = _hops(url, crawl)
         landing = crawl.landing(url)
+        is_a_broken_link = source.startswith(_LINKED) and landing.state in (*_FAULTS, *IN_DOUBT, "loop")
+        if is_a_broken_link and "broken-links" in evidence.beside:
+            continue
         if len(hops) > 2 or hops[-1] in hops[:-1]:
             is_loop = landing.state == "loop" and crawl.owns(hops[-1])
             route = " → ".join(shown(hop, crawl) for hop in hops[1:])
@@ -117,7 +121,7 @@ def _ways_in(evidence: Evidence[Any]) -> dict[str, str]:
         for link in crawl.pages[page]:
             # A canonical or an alternate that leads nowhere has a rule of its own.
             if link.url not in ways and link.kind in ("link", "frame") and not link.malformed:
-                ways[link.url] = f"linked from {path_of(page)}"
+                ways[link.url] = f"{_LINKED} {path_of(page)}"
     for _, sitemap in sitemaps_of(crawl):
         for url in sitemap.pages:
             if url.startswith(crawl.folder):
