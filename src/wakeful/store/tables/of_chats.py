@@ -58,6 +58,8 @@ turns = sa.Table(
     required("fence", Text),
     required("worked_seconds", sa.Float, default=0.0),
     required("model_calls", sa.Integer, default=0),
+    # Calls with a provider's web search. They are apart, because a turn resumes by the count of its own.
+    required("searches", sa.Integer, default=0),
     required("input_tokens", sa.Integer, default=0),
     required("output_tokens", sa.Integer, default=0),
     required("cost", sa.Float, default=0.0),

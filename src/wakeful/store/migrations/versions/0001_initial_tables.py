@@ -559,6 +559,7 @@ def upgrade() -> None:
         sa.Column("fence", sa.Text(), nullable=False),
         sa.Column("worked_seconds", sa.Float(), nullable=False),
         sa.Column("model_calls", sa.Integer(), nullable=False),
+        sa.Column("searches", sa.Integer(), nullable=False),
         sa.Column("input_tokens", sa.Integer(), nullable=False),
         sa.Column("output_tokens", sa.Integer(), nullable=False),
         sa.Column("cost", sa.Float(), nullable=False),
