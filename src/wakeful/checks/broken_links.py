@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from wakeful.checks.link_findings import UNVERIFIED, Cause, Rule, finding_for
+from wakeful.checks.link_findings import UNVERIFIED, Cause, Hints, Rule, finding_for
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.checks.visits import Crawl, State, Visit
 from wakeful.fetch.urls import origin_of
@@ -42,10 +42,10 @@ def conclude(evidence: Evidence[None]) -> Verdict:
         for link in crawl.pages[page]:
             if met := faulty.get(link[:2]):
                 met.links.append((page, link))
-    live = [url for url, visit in crawl.visits.items() if visit.state == "ok" and crawl.owns(url)]
+    hints = Hints(crawl)
     for cause in causes.values():
         listed_with = verdict.unverified if cause.rule in UNVERIFIED else verdict.findings
-        listed_with.append(finding_for(cause, crawl, live))
+        listed_with.append(finding_for(cause, crawl, hints))
     return verdict
 
 

@@ -1,23 +1,18 @@
 """The words of the `broken-links` check."""
 
-import re
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Literal
-
-from rapidfuzz import fuzz, process
 
 from wakeful.checks.bounds import is_file
 from wakeful.checks.findings import Finding, finding_id
 from wakeful.checks.links import PAGE_KINDS, Link
+from wakeful.checks.nearest import Addresses, Names
 from wakeful.checks.visits import Crawl, Visit
 from wakeful.fetch.urls import host_of, path_of
 from wakeful.prose import clipped, counted
 
 _CHECK = "broken-links"
-_LEAST_LIKENESS = 85
-_LEAST_NAME_LIKENESS = 70
-_DIGITS = re.compile(r"\d+")
 _NOUNS = {"link": "page", "hint": "page", "frame": "framed page", "style": "stylesheet"}
 
 Rule = Literal[
@@ -47,9 +42,28 @@ class Cause:
     targets: set[str] = field(default_factory=set)
 
 
-def finding_for(cause: Cause, crawl: Crawl, live: Sequence[str]) -> Finding:
+class Hints:
+    """The live addresses and anchors of a crawl, put in order once and only if a link is broken."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        self._crawl = crawl
+        self.anchors_at = lru_cache(maxsize=8)(self._anchors_at)
+
+    @cached_property
+    def addresses(self) -> Addresses:
+        crawl = self._crawl
+        return Addresses(
+            url for url, visit in crawl.visits.items() if visit.state == "ok" and crawl.owns(url)
+        )
+
+    def _anchors_at(self, url: str) -> Names:
+        anchors = self._crawl.visit(url).anchors
+        return Names(anchors.names if anchors else ())
+
+
+def finding_for(cause: Cause, crawl: Crawl, hints: Hints) -> Finding:
     target = cause.key if cause.key in cause.targets else min(cause.targets)
-    message, fix = _words(cause, target, crawl, live)
+    message, fix = _words(cause, target, crawl, hints)
     is_outside_anchor = cause.rule == "missing-anchor" and not crawl.owns(cause.landing.url)
     is_certain = not (cause.rule in UNVERIFIED or cause.rule == "dead-host" or is_outside_anchor)
     return Finding(
@@ -66,7 +80,7 @@ def finding_for(cause: Cause, crawl: Crawl, live: Sequence[str]) -> Finding:
     )
 
 
-def _words(cause: Cause, target: str, crawl: Crawl, live: Sequence[str]) -> tuple[str, str]:
+def _words(cause: Cause, target: str, crawl: Crawl, hints: Hints) -> tuple[str, str]:
     url = cause.landing.url
     inside = crawl.owns(url)
     name = clipped(path_of(url) if inside else url, 300)
@@ -76,7 +90,7 @@ def _words(cause: Cause, target: str, crawl: Crawl, live: Sequence[str]) -> tupl
     noun = "file" if kind in PAGE_KINDS and is_file(url) else _NOUNS.get(kind, kind)
     match cause.rule:
         case "missing" if inside:
-            near = _nearest_url(url, live)
+            near = hints.addresses.nearest(url)
             hint = f" The nearest live address is {near}" if near else ""
             return f"The {noun} {name} is missing.", f"Restore it, redirect it, or correct the link.{hint}"
         case "missing":
@@ -88,7 +102,7 @@ def _words(cause: Cause, target: str, crawl: Crawl, live: Sequence[str]) -> tupl
         case "malformed":
             return f'"{clipped(target, 300)}" is not a valid address.', "Correct the link."
         case "missing-anchor":
-            near = _nearest(anchor, cause.landing.anchors.names if cause.landing.anchors else ())
+            near = hints.anchors_at(url).nearest(anchor)
             hint = f" The nearest anchor is #{near}" if near else ""
             message = f"The page {name} has no anchor #{clipped(anchor, 200)}."
             return message, f"Give an element that id, or correct the link.{hint}"
@@ -124,26 +138,3 @@ def _evidence(cause: Cause, target: str) -> str:
         f'Linked as "{text}".' if text else "",
     ]
     return " ".join(part for part in parts if part)
-
-
-def _nearest_url(url: str, live: Sequence[str]) -> str | None:
-    """A page that moved keeps its name, and a slip keeps most of the path."""
-    name = _last_segment(url)
-    moved = [other for other in live if name and _last_segment(other) == name]
-    if len(moved) == 1 and not name.startswith("index."):
-        return moved[0]
-    by_path = {path_of(other): other for other in live}
-    near = by_path.get(_nearest(path_of(url), by_path) or "")
-    # A long folder and a common ending make any two neighbours look alike.
-    stems = (segment.partition(".")[0] for segment in (name, _last_segment(near or url)))
-    return near if fuzz.ratio(*stems) >= _LEAST_NAME_LIKENESS else None
-
-
-def _last_segment(url: str) -> str:
-    return path_of(url).rstrip("/").rpartition("/")[2]
-
-
-def _nearest(name: str, known: Collection[str]) -> str | None:
-    best = process.extractOne(name, sorted(known), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
-    # The item with the next number is another item.
-    return best[0] if best and _DIGITS.sub("", best[0]) != _DIGITS.sub("", name) else None
