@@ -19,6 +19,7 @@ async def baseline(site, run):
         ("page-new", {"/a": page(TEXT, link("/b")), "/b": page()}),
         ("page-gone", {"/a": Reply(status=404)}),
         ("page-redirected", {"/a": redirect("/")}),
+        ("page-redirected", {"/a": '<meta http-equiv="refresh" content="0; url=/">'}),
         ("noindex", {"/a": page(TEXT, head=NOINDEX)}),
         ("noindex", {"/a": Reply(page(TEXT), headers={"X-Robots-Tag": "googlebot: none"})}),
         ("title-changed", {"/a": page(TEXT, title="Another")}),

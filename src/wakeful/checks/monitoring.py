@@ -57,6 +57,7 @@ class Facts(NamedTuple):
     canonical: str
     noindex: bool
     length: int
+    forwards: bool
 
 
 class Memory(Shape):
@@ -69,7 +70,7 @@ class Memory(Shape):
 def read(page: Page) -> Facts:
     canonical = canonical_of(page)
     canonical = _ITSELF if canonical == page.response.url else canonical
-    return Facts(title_of(page)[:300], canonical, is_noindex(page), text_length(page.tree))
+    return Facts(title_of(page)[:300], canonical, is_noindex(page), text_length(page.tree), page.forwards)
 
 
 def conclude(evidence: Evidence[Facts]) -> Verdict:
@@ -87,6 +88,10 @@ def conclude(evidence: Evidence[Facts]) -> Verdict:
 
 def changes(before: Facts, now: Facts, staging: bool) -> Iterator[tuple[str, str]]:
     """Each rule that a page's change falls under, with the detail."""
+    if now.forwards:
+        if not before.forwards:
+            yield "page-redirected", "by a meta refresh"
+        return
     if now.noindex and not before.noindex and not staging:
         yield "noindex", ""
     if now.title != before.title:
