@@ -54,6 +54,12 @@ async def test_without_pairs_it_is_called_overlap(publish, run, path, title, tex
     assert not any("cannibal" in f"{one.message} {one.fix} {one.evidence}".lower() for one in found)
 
 
+@pytest.mark.parametrize(("folder", "overlaps"), [("/{}.html", 0), ("/{}/notes", 1)])
+async def test_the_entries_of_a_reference_do_not_overlap(publish, run, folder, overlaps):
+    publish({folder.format(name): (name, FEED) for name in ("oven-steam-tray", "oven-steam-timer")})
+    assert len((await run("cannibalization")).new) == overlaps
+
+
 async def test_many_groups_are_few_findings_and_one_that_is_outranked_is_not_fixed(run, publish):
     def rows(count):
         return Figures([pair(f"/{side}{n}", 100 + n, query=f"q{n}") for n in range(count) for side in "ab"])

@@ -1,5 +1,6 @@
 """The `cannibalization` check: pages that share a query. Without such figures, pages that overlap."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -20,6 +21,8 @@ _TOP = 2
 _LAST_SEEN = 50
 _CHARACTERS = 2000
 _FINDINGS = 8
+_JOINT = re.compile(r"[-._]")
+_NAME = re.compile(r"\b[a-z][a-z\d]*+(?:(?:[-._][a-z\d]++)++|(?=\())")
 
 _CHOOSE = "If they answer the same question, merge them and redirect. Otherwise, give each its own angle."
 _RULES = {
@@ -88,8 +91,9 @@ def _overlapping(evidence: Evidence[None], subjects: Subjects) -> _Groups:
     # A copy of a page is a duplicate, which technical-seo reports.
     originals = {(one.title, one.text_digest): url for url, one in reversed(profiles.items())}
     for url in sorted(originals.values()):
-        topic = frozenset(stems(" ".join(subjects.of_pages[url])))
-        editions.setdefault(subjects.edition_of(url), {})[url] = topic
+        subject = " ".join(subjects.of_pages[url])
+        if not _is_an_entry(url, subject):
+            editions.setdefault(subjects.edition_of(url), {})[url] = frozenset(stems(subject))
 
     def text_of(url: str) -> str:
         return opening((block.text for block in evidence.blocks_of(url)), _CHARACTERS)
@@ -99,6 +103,12 @@ def _overlapping(evidence: Evidence[None], subjects: Subjects) -> _Groups:
         path_of(group[0]): {url: f'"{subjects.of_pages[url][0]}"' for url in group}
         for group in sorted(groups, key=len, reverse=True)
     }
+
+
+def _is_an_entry(url: str, subject: str) -> bool:
+    """Of a reference: its title and its address are one name, like `git-merge`, which no other page means."""
+    address = _JOINT.sub("/", path_of(url).rstrip("/").removesuffix(".html"))
+    return any(address.endswith(f"/{_JOINT.sub('/', name)}") for name in _NAME.findall(subject))
 
 
 EXAMINER = Examiner[None](conclude)
