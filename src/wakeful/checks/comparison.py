@@ -22,21 +22,19 @@ def compare(
     found = {finding.id: finding for verdict in verdicts.values() for finding in verdict.findings}
     new = [finding for finding in found.values() if finding.id not in before]
     fixed, still_open, spread = [], [], []
+    lacks_links = _lacks_links(previous, site, crawl)
     for old in before.values():
-        unseen = [
-            page
-            for page in old.pages
-            if page.startswith(crawl.folder)
-            and not (crawl.visit(page).is_settled or _is_left_out(page, site, crawl))
-        ]
+        verdict = verdicts.get(old.check, Verdict())
+        is_of_addresses = old.rule in verdict.of_addresses
+        unseen = _unseen(old, verdict, site, crawl)
         if now := found.get(old.id):
             still_open.append(now.model_copy(update={"pages": sorted({*now.pages, *unseen})}))
             spread += _where_it_spread(old, now, previous)
         elif old.rule == OUTAGE:
             fixed.append(old)
-        elif old.check in verdicts and not _is_out_of_sight(old, site, crawl):
-            in_doubt = crawl.capped or unseen or _is_undecided(old, verdicts[old.check])
-            (still_open if in_doubt else fixed).append(old)
+        elif old.check in verdicts and not _is_out_of_sight(old, site, crawl, is_of_addresses):
+            in_doubt = unseen or _is_undecided(old, verdict) or (is_of_addresses and lacks_links)
+            (still_open if crawl.capped or in_doubt else fixed).append(old)
 
     # A deleted page that is still linked is one cause, and the broken link says more.
     told = {finding.target for finding in new}
@@ -123,6 +121,27 @@ def _where_it_spread(old: Finding, now: Finding, previous: Snapshot) -> list[Fin
     return [now.model_copy(update={**told, "evidence": examples(details) or now.evidence})]
 
 
+def _unseen(finding: Finding, verdict: Verdict, site: Site, crawl: Crawl) -> list[str]:
+    """Its pages that this crawl could not judge."""
+    if finding.rule in verdict.of_addresses and not crawl.capped:
+        doubted = {page for doubt in verdict.unverified for page in doubt.pages}
+        return [page for page in finding.pages if page in doubted]
+    return [
+        page for page in finding.pages if page.startswith(crawl.folder) and _is_unsettled(page, site, crawl)
+    ]
+
+
+def _lacks_links(previous: Snapshot, site: Site, crawl: Crawl) -> bool:
+    """Whether a page that was read last time gave no answer now, so that where it leads is not known."""
+    read = (url for url, digest in zip(previous.pages, previous.digests, strict=False) if digest)
+    return any(_is_unsettled(url, site, crawl) for url in read)
+
+
+def _is_unsettled(url: str, site: Site, crawl: Crawl) -> bool:
+    visit = crawl.visit(url)
+    return not (visit.is_settled or visit.state == "disallowed" or _is_left_out(url, site, crawl))
+
+
 def _is_undecided(finding: Finding, verdict: Verdict) -> bool:
     return not verdict.undecided.isdisjoint((finding.target, finding.rule))
 
@@ -141,9 +160,12 @@ def _is_left_out(url: str, site: Site, crawl: Crawl) -> bool:
     return not crawl.owns(url) or is_excluded(url, site.exclude)
 
 
-def _is_out_of_sight(finding: Finding, site: Site, crawl: Crawl) -> bool:
+def _is_out_of_sight(finding: Finding, site: Site, crawl: Crawl, is_of_addresses: bool) -> bool:
     """Such a finding is dropped without a word: it is not fixed, and it could never be closed."""
     target = finding.target
     if target and crawl.owns(target) and is_excluded(target, site.exclude):
         return True
-    return all(_is_left_out(page, site, crawl) for page in finding.pages)
+    return all(
+        _is_left_out(page, site, crawl) or (crawl.visit(page).state == "disallowed" and not is_of_addresses)
+        for page in finding.pages
+    )

@@ -45,6 +45,8 @@ class Verdict:
     unverified: list[Finding] = field(default_factory=list)
     undecided: set[str] = field(default_factory=set)
     """Targets that were not seen to work, and rules that could not be applied. Their findings stay open."""
+    of_addresses: Set[str] = frozenset()
+    """Rules about what leads to an address. Their findings can be fixed while it still gives no page."""
     excerpts: list[Excerpt] = field(default_factory=list)
     """What a model needs for its part. Only a routine with instructions gets them."""
     memory: JsonValue = None

@@ -42,6 +42,8 @@ CASES = [
     ("outside-head", both(SET) | {"/de": page(head="<div></div>" + tags(SET))}),
     ("conflict", both(SET | {"EN": "@/de"})),
     ("missing-self", both(SET) | {"/de": page(head=tags({"en": "@/", "x-default": "@/"}))}),
+    ("missing-self", both(SET) | {"/": page(head=tags({"de": "@/de", "x-default": "@/"}))}),
+    ("", both({"de": "@/de", "x-default": "@/"})),
     ("missing-x-default", both({"en": "@/", "de": "@/de"})),
     ("language-mismatch", both(SET) | {"/de": f'<html lang="fr">{tags(SET)}'}),
     ("", both(SET) | {"/de": f'<html lang="de-AT">{tags(SET)}'}),

@@ -42,6 +42,7 @@ CASES = [
     ("not-found", {"/sitemap.xml": urlset("@/only-listed")}),
     ("", {"/a": good("/a", '<img src="/gone.png">', link("/gone.pdf"))}),
     ("server-error", {"/a": Reply(status=500)}),
+    ("error-status", {"/a": Reply(status=502)}),
     ("", {"/a": Reply(status=403)}),
     ("redirect-loop", {"/a": redirect("/b"), "/b": redirect("/a")}),
     ("redirect-chain", {"/a": redirect("/b"), "/b": redirect("/")}),

@@ -7,6 +7,7 @@ from typing import Any
 
 from wakeful.checks.causes import Causes, Rule
 from wakeful.checks.findings import Finding
+from wakeful.checks.indexing import Index
 from wakeful.checks.probing import Prober
 from wakeful.checks.verdicts import Evidence
 from wakeful.checks.visits import Crawl, Visit
@@ -56,6 +57,11 @@ def is_local(url: str) -> bool:
 def is_preview(evidence: Evidence[Any]) -> bool:
     """Whether the site is published somewhere else than where it was crawled."""
     return evidence.site.staging or is_local(evidence.crawl.home)
+
+
+def is_the_previews_slash(url: str, landing: Visit, index: Index) -> bool:
+    """A preview's server may redirect to add a slash where the live one does not."""
+    return bool(index.published_at) and landing.url == f"{url}/"
 
 
 def engines_kept_from(url: str, evidence: Evidence[Any]) -> list[str]:

@@ -16,6 +16,7 @@ from wakeful.checks.seo.addresses import (
     Grouped,
     engines_kept_from,
     is_preview,
+    is_the_previews_slash,
     is_utility,
     outcome,
     shown,
@@ -130,14 +131,8 @@ def _fault(url: str, landing: Visit | None, evidence: Evidence[Any]) -> tuple[st
         return None
     if landing.state in IN_DOUBT:
         return "unverified-canonical", f"{name} {outcome(landing)}"
-    if landing.url != target:
-        # A preview's server may add a slash where the live one does not.
-        is_the_previews_doing = target != written and landing.url == f"{target}/"
-        return (
-            None
-            if is_the_previews_doing
-            else ("canonical-redirects", f"{name} → {shown(landing.url, crawl)}")
-        )
+    if landing.url != target and not is_the_previews_slash(target, landing, index):
+        return "canonical-redirects", f"{name} → {shown(landing.url, crawl)}"
     if engines_kept_from(target, evidence):
         return "canonical-not-indexable", f"{name} is disallowed by robots.txt"
     if target in index.profiles and index.is_noindex(target):

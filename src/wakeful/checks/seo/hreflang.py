@@ -14,6 +14,7 @@ from wakeful.checks.seo.addresses import (
     IN_DOUBT,
     Grouped,
     engines_kept_from,
+    is_the_previews_slash,
     landings_of,
     outcome,
     shown,
@@ -21,6 +22,7 @@ from wakeful.checks.seo.addresses import (
 from wakeful.checks.seo.hreflang_codes import X_DEFAULT, fault_of
 from wakeful.checks.seo.hreflang_rules import DOUBTS, RULES
 from wakeful.checks.seo.hreflang_sets import Alternates, Note, Sets, read, sets_of
+from wakeful.checks.seo.sitemap_files import lacks_a_sitemap
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.checks.visits import Visit
 from wakeful.fetch.responses import Response, is_html
@@ -84,6 +86,8 @@ def conclude(evidence: Evidence[Note | None]) -> Verdict:
                 (doubts if rule in DOUBTS else causes).about(rule, target, url, detail)
     unverified = doubts.findings()
     undecided = {target for target, landing in probed.landings.items() if landing.state in IN_DOUBT}
+    if lacks_a_sitemap(evidence.crawl):
+        undecided |= RULES.keys()
     return Verdict(causes.findings(), unverified=unverified, undecided=undecided)
 
 
@@ -91,6 +95,7 @@ class _Versions:
     def __init__(self, evidence: Evidence[Note | None]) -> None:
         self._evidence = evidence
         self._probed: Probed = evidence.probed
+        self._lacks_a_sitemap = lacks_a_sitemap(evidence.crawl)
         self._page_at = cache(self._find_page)
         self._fault_at = cache(self._find_fault)
         self._pages_in = cache(lambda alternates: frozenset(self._page_at(url) for _, url in alternates))
@@ -103,7 +108,9 @@ class _Versions:
             if self._page_at(first := named.setdefault(code.lower(), target)) != self._page_at(target):
                 yield "conflict", f"{code}: {shown(first, crawl)} and {shown(target, crawl)}"
         own = [code for code, target in alternates if self._page_at(target) == url]
-        if not own:
+        if not own or (
+            all(code.lower() == X_DEFAULT for code in own) and self._is_a_version(url, alternates)
+        ):
             yield "missing-self", ""
         if X_DEFAULT not in named and len(self._pages_in(alternates) | {url}) > 1:
             yield "missing-x-default", ""
@@ -122,12 +129,18 @@ class _Versions:
             elif (page := self._page_at(target)) != url:
                 named = self._named_by(page)
                 if named is not None and url not in named:
-                    # The return link may be in another host's sitemap, or in one past the limit.
-                    is_sure = crawl.owns(page) and not (
-                        crawl.capped and self._evidence.notes.get(url) is None
-                    )
+                    # The return link may be in another host's sitemap, or in one that was not read.
+                    is_past_the_limit = crawl.capped and self._evidence.notes.get(url) is None
+                    is_sure = crawl.owns(page) and not (is_past_the_limit or self._lacks_a_sitemap)
                     rule = "missing-return" if is_sure else "unverified-target"
                     yield rule, target, f"{code}: {shown(target, crawl)} does not name it"
+
+    def _is_a_version(self, url: str, alternates: Alternates) -> bool:
+        """Whether others give the page a language. One that only offers the choice has none."""
+        sets = {self._probed.sets.alternates.get(page, ()) for page in self._pages_in(alternates)}
+        return any(
+            code.lower() != X_DEFAULT and self._page_at(target) == url for one in sets for code, target in one
+        )
 
     def _find_page(self, url: str) -> str:
         """The page that an address stands for, so that one wrong address is one fault."""
@@ -163,7 +176,7 @@ class _Versions:
             return "target-broken", outcome(landing)
         if landing.state in (*IN_DOUBT, *BROKEN):
             return "unverified-target", outcome(landing)
-        if landing.url != url and not (index.published_at and landing.url == f"{url}/"):
+        if landing.url != url and not is_the_previews_slash(url, landing, index):
             return "target-redirects", f"→ {shown(landing.url, evidence.crawl)}"
         if engines_kept_from(url, evidence):
             return "target-not-indexable", "is disallowed by robots.txt"

@@ -11,6 +11,7 @@ from wakeful.checks.seo.addresses import (
     IN_DOUBT,
     Grouped,
     engines_kept_from,
+    is_the_previews_slash,
     is_utility,
     landings_of,
     locator,
@@ -73,7 +74,12 @@ def conclude(evidence: Evidence[None]) -> Verdict:
     unverified = doubts.findings()
     is_in_doubt = any(doubt.rule == "unverified-sitemap" for doubt in unverified)
     undecided = set(RULES) if is_in_doubt else set() if is_all_read else {"unlisted"}
-    return Verdict(causes.findings(), unverified=unverified, undecided=undecided)
+    return Verdict(
+        causes.findings(),
+        unverified=unverified,
+        undecided=undecided,
+        of_addresses=RULES.keys() - {"unlisted"},
+    )
 
 
 def _listings(evidence: Evidence[None]) -> dict[str, Listing]:
@@ -145,8 +151,11 @@ def _entry_fault(url: str, landing: Visit, evidence: Evidence[None]) -> tuple[st
     if landing.state in BROKEN and crawl.owns(landing.url):
         return "lists-broken", outcome(landing)
     if landing.url != url:
-        is_the_previews_doing = index.published_at and landing.url == f"{url}/"
-        return None if is_the_previews_doing else ("lists-redirect", f"→ {shown(landing.url, crawl)}")
+        return (
+            None
+            if is_the_previews_slash(url, landing, index)
+            else ("lists-redirect", f"→ {shown(landing.url, crawl)}")
+        )
     if landing.state in IN_DOUBT:
         return "unverified-entry", outcome(landing)
     if url not in index.profiles:

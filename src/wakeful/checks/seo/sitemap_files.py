@@ -5,6 +5,7 @@ from io import BytesIO
 
 from lxml import etree
 
+from wakeful.checks.asking import may_pass, visit_of
 from wakeful.checks.visits import Crawl
 from wakeful.fetch.responses import Response
 from wakeful.fetch.sitemaps import MAX_BYTES, MAX_ENTRIES, Sitemap, read_sitemap, unzipped
@@ -20,6 +21,14 @@ def sitemaps_of(crawl: Crawl) -> Iterator[tuple[str, Sitemap]]:
     for url, answer in crawl.sitemaps.items():
         if isinstance(answer, Response) and answer.ok:
             yield url, read_sitemap(answer)
+
+
+def lacks_a_sitemap(crawl: Crawl) -> bool:
+    """Whether one met trouble that may pass, so that what it lists is not known."""
+    return any(
+        may_pass(answer) and visit_of(url, answer).state != "failing"
+        for url, answer in crawl.sitemaps.items()
+    )
 
 
 def declared_in_robots(crawl: Crawl) -> list[str]:

@@ -59,7 +59,8 @@ async def ask_for_nothing(prober: Prober, evidence: Evidence[Any]) -> Nowhere | 
     profile = await asyncio.to_thread(profile_of, Page(answer))
     if profile.noindex or any(map(SIGN_IN.fullmatch, clauses_of(profile.title.lower()))):
         return None
-    return Nowhere("soft-404-site", f"/{_MADE_UP} {words}", profile.text_digest if profile.characters else "")
+    is_a_stand_in = profile.characters and answer.url == url
+    return Nowhere("soft-404-site", f"/{_MADE_UP} {words}", profile.text_digest if is_a_stand_in else "")
 
 
 def add_soft_404s(
@@ -70,7 +71,7 @@ def add_soft_404s(
     stand_in = ""
     if nowhere:
         (doubts if nowhere.rule in DOUBTS else causes).add(nowhere.rule, home, nowhere.words)
-        if home in profiles and nowhere.text_digest != profiles[home].text_digest and "200" in nowhere.words:
+        if home in profiles and nowhere.text_digest != profiles[home].text_digest:
             stand_in = nowhere.text_digest
     found = set()
     for url, profile in profiles.items():

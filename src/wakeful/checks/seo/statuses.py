@@ -5,7 +5,15 @@ from typing import Any
 
 from wakeful.checks.bounds import acts, is_file
 from wakeful.checks.causes import Rule
-from wakeful.checks.seo.addresses import IN_DOUBT, Grouped, engines_kept_from, is_utility, outcome, shown
+from wakeful.checks.seo.addresses import (
+    BROKEN,
+    IN_DOUBT,
+    Grouped,
+    engines_kept_from,
+    is_utility,
+    outcome,
+    shown,
+)
 from wakeful.checks.seo.sitemap_files import sitemaps_of
 from wakeful.checks.verdicts import Evidence
 from wakeful.checks.visits import Crawl
@@ -24,6 +32,12 @@ RULES = {
         "The address {page} gives a server error.",
         "{count} addresses give a server error.",
         "Look for the cause in the server's log.",
+    ),
+    "error-status": Rule(
+        "warning",
+        "The address {page} answers with an error that may pass.",
+        "{count} addresses answer with an error that may pass.",
+        "Try it in a browser. If the error stays, look for the cause in the server's log.",
     ),
     "redirect-loop": Rule(
         "error",
@@ -67,6 +81,7 @@ DOUBTS = {
         "warning", "The address {page} could not be checked.", "{count} addresses could not be checked."
     )
 }
+OF_ADDRESSES = RULES.keys() - {"robots-blocks-asset", "noindex"}
 _LINKED = "linked from"
 _FAULTS = {"missing": "not-found", "failing": "server-error"}
 
@@ -76,8 +91,9 @@ def add_statuses(causes: Grouped, doubts: Grouped, evidence: Evidence[Any]) -> N
     for url, source in _ways_in(evidence).items():
         hops = _hops(url, crawl)
         landing = crawl.landing(url)
-        is_a_broken_link = source.startswith(_LINKED) and landing.state in (*_FAULTS, *IN_DOUBT, "loop")
-        if is_a_broken_link and "broken-links" in evidence.beside:
+        is_an_error = landing.state == "unclear" and landing.status >= 400
+        is_a_broken_link = source.startswith(_LINKED) and landing.state in (*BROKEN, *IN_DOUBT)
+        if is_a_broken_link and not is_an_error and "broken-links" in evidence.beside:
             continue
         if len(hops) > 2 or hops[-1] in hops[:-1]:
             is_loop = landing.state == "loop" and crawl.owns(hops[-1])
@@ -85,7 +101,7 @@ def add_statuses(causes: Grouped, doubts: Grouped, evidence: Evidence[Any]) -> N
             causes.about("redirect-loop" if is_loop else "redirect-chain", url, url, f"→ {route} ({source})")
         if not crawl.owns(hops[-1]):
             continue
-        if rule := _FAULTS.get(landing.state):
+        if rule := "error-status" if is_an_error else _FAULTS.get(landing.state):
             causes.about(rule, url, url, f"{outcome(landing)} ({source})")
         elif landing.state in IN_DOUBT:
             doubts.about("unverified-status", url, url, outcome(landing))

@@ -12,6 +12,7 @@ from wakeful.checks.probing import Prober
 from wakeful.checks.seo import canonicals, mixed_content, slowness, soft_404s, statuses, variants
 from wakeful.checks.seo.addresses import Grouped, landings_of
 from wakeful.checks.seo.duplicates import near_duplicates, sketch_of
+from wakeful.checks.seo.sitemap_files import lacks_a_sitemap
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.checks.visits import Visit
 from wakeful.fetch.urls import path_of
@@ -105,7 +106,15 @@ def conclude(evidence: Evidence[Note]) -> Verdict:
     slow = slowness.add_slow(causes, evidence, probed.slow)
     unverified = doubts.findings()
     undecided = {rule for doubt in unverified for rule in _LEFT_OPEN_BY.get(doubt.rule, ())}
-    return Verdict(causes.findings(), unverified=unverified, undecided=undecided, memory=[*slow] or None)
+    if lacks_a_sitemap(evidence.crawl):
+        undecided |= statuses.OF_ADDRESSES
+    return Verdict(
+        causes.findings(),
+        unverified=unverified,
+        undecided=undecided,
+        of_addresses=statuses.OF_ADDRESSES,
+        memory=[*slow] or None,
+    )
 
 
 def _add_duplicates(causes: Causes, evidence: Evidence[Note], left_out: Set[str]) -> None:
