@@ -29,7 +29,7 @@ def canonical_of(page: Page) -> str:
 
 
 def is_noindex(page: Page) -> bool:
-    metas = page.tree.css('meta[name="robots" i], meta[name="googlebot" i]')
+    metas = page.tree.css('meta[name="robots" i], meta[name="googlebot" i], meta[name="bingbot" i]')
     return is_noindex_by_header(page) or any(_NOINDEX.search(meta.attrs.sget("content")) for meta in metas)
 
 

@@ -77,6 +77,8 @@ def markup_faults(page: Page) -> Iterator[tuple[str, str]]:
         yield "canonical-off-scheme", clipped(odd[0], 150)
     elif len(resolved) > 1:
         yield "canonical-several", clipped(" and ".join(resolved.values()), 250)
+    elif written and not "".join(written).strip():
+        yield "canonical-missing", "Its href is empty."
     elif written and page.tree.body and page.tree.body.css_first('link[rel~="canonical" i][href]'):
         yield "canonical-in-body", ""
 

@@ -15,6 +15,8 @@ from wakeful.fetch.stand_in_words import GONE, SIGN_IN, clauses_of
 
 _MADE_UP = "wakeful-asks-for-a-page-that-is-not-there"
 _LONGEST_NOTICE = 600
+# Where the title and the heading agree, the rest may be suggestions of where to go.
+_LONGEST_ERROR_PAGE = 1500
 # Under a heading of its own, a bare "404" or "Not found" may be a cell of a table.
 _SHORTEST_SENTENCE = 12
 _AN_ARTICLE = re.compile(
@@ -86,15 +88,20 @@ def add_soft_404s(
 def not_found_notice(url: str, evidence: Evidence[Any]) -> str | None:
     """The line in which a short page says that it is not there."""
     profile = evidence.index.profiles[url]
-    if profile.characters > _LONGEST_NOTICE or _AN_ARTICLE.search(
-        f"{profile.title} {profile.heading}".lower()
-    ):
+    names = f"{profile.title} {profile.heading}".lower()
+    if profile.characters > _LONGEST_ERROR_PAGE or _AN_ARTICLE.search(names):
         return None
+    if profile.characters > _LONGEST_NOTICE:
+        return profile.heading if _says_gone(profile.title) and _says_gone(profile.heading) else None
     opening = [block.prose for block in evidence.blocks_of(url)[:2]]
     for line in (profile.heading, profile.title, *opening):
         shortest = (
             _SHORTEST_SENTENCE if profile.heading and line not in (profile.heading, profile.title) else 0
         )
-        if any(len(clause) > shortest and GONE.fullmatch(clause) for clause in clauses_of(line.lower())):
+        if _says_gone(line, shortest):
             return line
     return None
+
+
+def _says_gone(line: str, shortest: int = 0) -> bool:
+    return any(len(clause) > shortest and GONE.fullmatch(clause) for clause in clauses_of(line.lower()))
