@@ -41,6 +41,7 @@ async def test_pages_that_really_share_a_query(site, publish, run, rows, is_shar
     [
         ("/b", "Feeding your sourdough starters: a complete guide", KEEP, True),
         ("/b", "Feeding your sourdough starter", OTHER, False),
+        ("/b", "Feed a sourdough starter", f"We feed a sourdough starter. {f'{OTHER} ' * 4}", True),
         ("/b", "Feed a sourdough starter, part 2", KEEP, False),
         ("/b", "Feed a rye sourdough starter", f"{KEEP} Rye is quick, so rye suits.", False),
         ("/b", "Opening hours", KEEP, False),

@@ -62,6 +62,13 @@ def _texts_agree(one: _Text, other: _Text) -> bool:
     words, others = one.words, other.words
     if min(len(words), len(others)) < _LEAST_WORDS or _is_set_apart(one, other) or _is_set_apart(other, one):
         return False
+    # Once is the heading, and twice is the text.
+    if (
+        len(one.topic) > 1
+        and one.topic == other.topic
+        and all(min(words[s], others[s]) > 1 for s in one.topic)
+    ):
+        return True
     product = sum(words[stem] * others[stem] for stem in words.keys() & others.keys())
     cosine = product / hypot(*words.values()) / hypot(*others.values())
     return cosine >= (_SAME_TEXT if len(one.topic) > 1 else _SAME_TEXT_FOR_ONE_WORD)
