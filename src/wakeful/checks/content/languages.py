@@ -1,20 +1,23 @@
 """The language that a text is written in, and the names of languages."""
 
-import re
+import os
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-
-import pycld2
+from typing import Any
 
 from wakeful.checks.blocks import CODE, Block
 
 _LEAST_BYTES = 150
 _LEAST_BLOCK = 25
-_SAMPLE = 3000
-_LEAST_PERCENT = 85
+_PASSAGE = 250
+_MOST_PASSAGES = 8
+_LEAST_SHARE = 0.85
+_LEAST_LETTERS = 12
+_LEAST_LEAD = 25
 _ALIASES = {"iw": "he", "jw": "jv", "in": "id", "nb": "no", "fil": "tl", "mo": "ro"}
 # The detector falls back on these for jargon and for lorem ipsum.
-_UNLIKELY = frozenset({"un", "xx", "la", "ia", "ie", "vo", "sco", "tlh", "zzp"})
+_UNLIKELY = frozenset({"la", "vo", "an", "wa", "oc"})
 _TOO_ALIKE = (
     {"no", "nn", "da"},
     {"id", "ms"},
@@ -22,12 +25,12 @@ _TOO_ALIKE = (
     {"cs", "sk"},
     {"es", "gl"},
     {"pt", "gl"},
-    {"hi", "bh"},
+    {"hi", "mr", "ne"},
+    {"nl", "af"},
+    {"de", "lb"},
 )
 # In an address these more often stand for a country.
 _COUNTRIES = frozenset({"uk", "ca", "be", "eu", "sg", "za", "my", "in", "br", "ar", "tw", "co", "sa", "na"})
-# The detector refuses a text that holds a control character or a noncharacter.
-_REFUSED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffc-\U0010ffff]")
 
 
 def base_of(locale: str) -> str:
@@ -39,21 +42,36 @@ def base_of(locale: str) -> str:
 def written_language(blocks: Sequence[Block]) -> str:
     """Empty unless it is sure, so also for a text that is short, mixed or mostly code."""
     said = [b.prose for b in blocks if len(b.prose) >= _LEAST_BLOCK and b.tag != "blockquote"]
-    length = sum(map(len, said))
-    if length * 3 < sum(len(block.text) for block in blocks if block.tag == "pre" or CODE in block.prose):
+    text = " ".join(said).replace(CODE, "")
+    code = sum(len(block.text) for block in blocks if block.tag == "pre" or CODE in block.prose)
+    if len(text) * 3 < code or len(text[:_LEAST_BYTES].encode(errors="replace")) < _LEAST_BYTES:
         return ""
-    sample = " ".join(said[:: length // _SAMPLE + 1])[: 2 * _SAMPLE]
-    is_reliable, size, ((_, code, percent, _), *_) = pycld2.detect(
-        _REFUSED.sub(" ", sample), isPlainText=True
-    )
-    is_sure = is_reliable and size >= _LEAST_BYTES and percent >= _LEAST_PERCENT
-    return base_of(code) if is_sure and base_of(code) not in _UNLIKELY else ""
+    # The detector names one language even for a mixed text, so each passage has a vote.
+    count = min(max(len(text) // _PASSAGE, 2), _MOST_PASSAGES)
+    step = len(text) // count
+    passages = (text[place * step : place * step + min(step, _PASSAGE)] for place in range(count))
+    [(language, votes)] = Counter(map(_likeliest, passages)).most_common(1)
+    return language if votes >= _LEAST_SHARE * count and language not in _UNLIKELY else ""
+
+
+def _likeliest(text: str) -> str:
+    """Empty if several are about as likely, as for names, figures and filler."""
+    text = text.lower()
+    if sum(map(str.isalpha, set(text))) < _LEAST_LETTERS:
+        return ""
+    (language, best), *_, (_, fifth) = _detector().rank(text.encode(errors="replace"))[:5]
+    return base_of(language) if best - fifth >= _LEAST_LEAD else ""
 
 
 def contradicts(written: str, locale: str) -> bool:
     """Whether a text that was found to be in `written` cannot be in the language of `locale`."""
     pair = {written, base_of(locale)}
-    return len(pair) == 2 and pair <= _detectable() and not any(pair <= alike for alike in _TOO_ALIKE)
+    return (
+        "" not in pair
+        and len(pair) == 2
+        and pair <= _detectable()
+        and not any(pair <= alike for alike in _TOO_ALIKE)
+    )
 
 
 def names_a_language(code: str) -> bool:
@@ -71,5 +89,13 @@ def language_name(locale: str) -> str:
 
 @cache
 def _detectable() -> frozenset[str]:
-    names = set(pycld2.DETECTED_LANGUAGES)
-    return frozenset(base_of(code) for name, code in pycld2.LANGUAGES if name in names) - _UNLIKELY
+    return frozenset(map(base_of, _detector().nb_classes)) - _UNLIKELY
+
+
+@cache
+def _detector() -> Any:
+    # numpy would start a thread for each core, and these sums are too small to share out.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_pickled_model(MODEL_FILE)
