@@ -47,6 +47,8 @@ class Excerpt(Shape):
     text: str
     is_news: bool = False
     """Whether it is worth a model's time even when no finding is new."""
+    mends: tuple[str, str] | None = None
+    """The rule and the page of a finding, if it is of no use once that is dismissed."""
 
 
 def finding_id(check: str, *cause: str) -> str:

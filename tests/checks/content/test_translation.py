@@ -2,6 +2,7 @@ import pytest
 
 from tests.sites import Reply, link
 from wakeful.checks.content.losses import lost_numbers, lost_placeholders
+from wakeful.routines.findings.dismissals import without
 
 pytestmark = pytest.mark.anyio
 EN = (
@@ -16,6 +17,7 @@ DE = (
     "<p>Wir backen unser Brot jeden Morgen von Hand und bringen es Ihnen noch vor dem Frühstück an die Tür. "
     "Das Mehl kommt aus einer Mühle im Tal, die seit Generationen von derselben Familie geführt wird.</p>"
 )
+SHORT = "<p>You can order a loaf for the weekend until noon on the Friday before.</p>"
 SECTIONS = "<h2>A</h2><h2>B</h2><h2>C</h2>"
 
 
@@ -49,7 +51,11 @@ def pair(english, french, lang="fr", heads=("", "")):
         (["wrong-language"], pair(EN, DE)),
         (["wrong-language"], pair(EN, FR, "en")),
         ([], pair("<p>Contact our team today</p>", "<p>Contact our team today</p>")),
-        ([], pair(f"<pre>{EN * 9}</pre>{EN}", f"<pre>{EN * 9}</pre>{EN}")),
+        ([], pair(f"<pre>{EN * 9}</pre>{EN}", f"<pre>{EN * 9}</pre>{FR}")),
+        (["partly-untranslated"], pair(EN + SHORT, FR + SHORT)),
+        (["partly-untranslated"], pair(SHORT, SHORT)),
+        ([], pair(f"<p>{'word ' * 80}</p>", f"<p>{'item alpha beta ' * 30}</p>")),
+        (["missing-translation"], pair(EN, FR, heads=(hreflang(de="/de/a"), ""))),
         ([], pair(EN, f"{FR}<blockquote>{EN * 3}</blockquote>\x01\uffff")),
         (["maybe-outdated"], pair(EN + SECTIONS, FR)),
         ([], pair(EN + SECTIONS, f"{FR}<h2>A</h2><h2>B</h2>")),
@@ -85,7 +91,7 @@ async def test_a_missing_translation_is_handed_to_the_model_once(site, run, home
     found = await run("translation")
     assert [finding.message for finding in found.new] == [f"The page {path} has no translation into French."]
     [excerpt] = found.excerpts
-    assert excerpt.url == site.at(path)
+    assert found.new[0].pages == [excerpt.url] == [site.at(path)]
     assert all(part in excerpt.text for part in ("French", site.at(expected), "# Rye", "We bake"))
     assert (await run("translation")).excerpts == []
     publish(site, {path: site.pages[path], expected: html("fr", f"<h1>Seigle</h1>{FR}")}, home)
@@ -109,6 +115,32 @@ async def test_translated_addresses_are_paired_by_hreflang_and_are_in_doubt_with
     site.pages["/bread"] = html("en", f"{EN} $250", hreflang(en="/bread", fr="/fr/pain"))
     [finding] = (await run("translation")).new
     assert (finding.pages, finding.evidence) == ([site.at("/fr/pain")], "lacks 250")
+
+
+async def test_hreflang_in_a_sitemap_pairs_pages(site, run):
+    publish(site, {"/bread": html("en", f"{EN} $250"), "/fr/pain": html("fr", FR)})
+    french = f'<x:link rel="alternate" hreflang="fr" href="{site.at("/fr/pain")}"/>'
+    entry = f"<url><loc>{site.at('/bread')}</loc>{french}</url>"
+    site.pages["/sitemap.xml"] = Reply(
+        f'<urlset xmlns:x="http://www.w3.org/1999/xhtml">{entry}</urlset>', type="text/xml"
+    )
+    assert [finding.rule for finding in (await run("translation")).new] == ["lost-number"]
+
+
+async def test_a_backlog_is_news_until_it_is_handed_out_or_dismissed(site, run):
+    publish(site, {f"/{number}": html("en", EN) for number in range(4)})
+    [finding] = (await run("translation")).new
+    found = await run("translation")
+    assert (found.new, [excerpt.is_news for excerpt in found.excerpts]) == ([], [True])
+    assert without(found, {"another"}).excerpts == found.excerpts
+    assert without(found, {finding.id}).excerpts == []
+    assert (await run("translation")).excerpts == []
+
+
+async def test_a_home_page_that_only_offers_the_languages_needs_no_translation(site, run):
+    pages = {"/en/": html("en", EN), "/fr/": html("fr", FR)}
+    site.pages.update({**pages, "/": html("en", "".join(map(link, pages)))})
+    assert (await run("translation")).new == []
 
 
 async def test_the_source_need_not_be_english(site, run):

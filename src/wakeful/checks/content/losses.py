@@ -1,8 +1,9 @@
-"""The placeholders and numbers of a text that its translation lacks."""
+"""The placeholders and numbers of a text that its translation lacks, and what it leaves untranslated."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from wakeful.checks.blocks import Block
 from wakeful.checks.content.days import DAY, MONTH
 
 _PLACEHOLDER = re.compile(
@@ -33,6 +34,18 @@ _NUMBER_WORD = re.compile(
     re.IGNORECASE,
 )
 _ALWAYS_A_WORD = 12
+_LEAST_PLAIN_WORDS = 8
+
+
+def copied_share(source: Sequence[Block], translation: Sequence[Block]) -> float:
+    """Of the source's paragraphs, by length. Names, addresses and quotations rightly stay as they are."""
+    paragraphs = [
+        block.prose
+        for block in source
+        if block.tag in ("p", "div") and sum(map(str.islower, block.prose.split())) >= _LEAST_PLAIN_WORDS
+    ]
+    kept = {block.prose for block in translation if block.tag != "blockquote"}
+    return sum(len(text) for text in paragraphs if text in kept) / (sum(map(len, paragraphs)) or 1)
 
 
 def lost_placeholders(source: str, translation: str) -> list[str]:

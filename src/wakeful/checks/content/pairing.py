@@ -6,7 +6,11 @@ from functools import cached_property
 
 from wakeful.checks.content.languages import base_of, names_a_language
 from wakeful.checks.content.markers import Marker, markers_in, plain
+from wakeful.checks.content.purposes import is_home
+from wakeful.checks.content.translation_notes import Note, alternates_in
 from wakeful.checks.indexing import Index
+from wakeful.checks.verdicts import Evidence
+from wakeful.checks.visits import Crawl
 
 X_DEFAULT = "x-default"
 Alternates = Mapping[str, Sequence[tuple[str, str]]]
@@ -32,6 +36,22 @@ class Pairing:
     def originals(self) -> list[str]:
         pages = self._index.pages
         return [url for url, locale in self.locales.items() if locale == self.source and url in pages]
+
+    @cached_property
+    def wanted(self) -> list[str]:
+        """The originals to translate. Beside `/en/…` and `/fr/…`, `/` is there to choose a language."""
+        has_a_code = sum(url in self._markers for url in self.originals) * 2 >= len(self.originals)
+        return [url for url in self.originals if url in self._markers or not (has_a_code and is_home(url))]
+
+    def promised(self, crawl: Crawl) -> dict[str, list[str]]:
+        """For each language with no translation at all, the originals whose hreflang names a missing one."""
+        found: defaultdict[str, list[str]] = defaultdict(list)
+        known = {*map(base_of, (self.source, X_DEFAULT, *self.translations))}
+        for url in self.originals:
+            for code, target in self.alternates[url]:
+                if base_of(code) not in known and crawl.visit(target).state == "missing":
+                    found[code].append(url)
+        return found
 
     @cached_property
     def translations(self) -> dict[str, dict[str, str]]:
@@ -133,6 +153,11 @@ class Pairing:
             )
 
         return max(sorted(one for one in sizes if sizes[one] * 2 >= largest), key=likelihood, default="")
+
+
+def pairing_of(evidence: Evidence[Note], last_source: str = "") -> Pairing:
+    written = {url: note.written for url, note in evidence.notes.items()}
+    return Pairing(evidence.index, written, alternates_in(evidence), evidence.crawl.home, last_source)
 
 
 def _in_the_same_place(addresses: Iterable[list[Marker]], believed: set[_Code]) -> set[_Code]:

@@ -8,8 +8,8 @@ from wakeful.checks.blocks import Block
 from wakeful.checks.causes import Causes
 from wakeful.checks.content.coverage import is_unseen
 from wakeful.checks.content.languages import base_of, contradicts, language_name
-from wakeful.checks.content.losses import lost_numbers, lost_placeholders
-from wakeful.checks.content.pairing import Pairing
+from wakeful.checks.content.losses import copied_share, lost_numbers, lost_placeholders
+from wakeful.checks.content.pairing import pairing_of
 from wakeful.checks.content.translation_jobs import Job, excerpts_for
 from wakeful.checks.content.translation_notes import Note, read, sign_of_age
 from wakeful.checks.content.translation_rules import RULES
@@ -21,6 +21,7 @@ from wakeful.fetch.urls import path_of
 from wakeful.shapes import Shape
 
 _CHECK = "translation"
+_MUCH_COPIED = 0.2
 
 
 class Seen(NamedTuple):
@@ -41,15 +42,17 @@ class Memory(Shape):
 async def probe(prober: Prober, evidence: Evidence[Note]) -> set[str]:
     if evidence.crawl.capped:
         return set()
-    return await unlinked_translations(prober, _pairing(evidence), evidence.crawl)
+    return await unlinked_translations(prober, pairing_of(evidence), evidence.crawl)
 
 
 def conclude(evidence: Evidence[Note]) -> Verdict:
     before = Memory.model_validate(evidence.memory or {})
     review = _Review(evidence, before)
     review.languages()
+    for locale, originals in review.pairing.promised(evidence.crawl).items():
+        review.gaps(locale, originals, {})
     for locale, pairs in review.pairing.translations.items():
-        review.gaps(locale, pairs)
+        review.gaps(locale, review.pairing.wanted, pairs)
         for original, url in pairs.items():
             review.pair(locale, original, url)
     excerpts, handed = excerpts_for(review.jobs, before.handed, evidence)
@@ -64,28 +67,18 @@ def conclude(evidence: Evidence[Note]) -> Verdict:
     )
 
 
-def _pairing(evidence: Evidence[Note], last_source: str = "") -> Pairing:
-    crawl, index = evidence.crawl, evidence.index
-    alternates = {
-        url: [(code, crawl.landing(index.here(to)).url) for code, to in note.alternates]
-        for url, note in evidence.notes.items()
-    }
-    written = {url: note.written for url, note in evidence.notes.items()}
-    return Pairing(index, written, alternates, crawl.home, last_source)
-
-
 class _Review:
     def __init__(self, evidence: Evidence[Note], before: Memory) -> None:
-        crawl, index, notes = evidence.crawl, evidence.index, evidence.notes
+        crawl, index = evidence.crawl, evidence.index
         self._evidence = evidence
         self._before = before
-        self.pairing = _pairing(evidence, before.source)
+        self.pairing = pairing_of(evidence, before.source)
         self._links = TwinLinks(crawl, index, self.pairing)
         pages = index.pages
         self._strays = Counter(
             locale
             for url, locale in self.pairing.locales.items()
-            if url not in self.pairing.original_of and url in pages and not notes[url].alternates
+            if url not in self.pairing.original_of and url in pages and not self.pairing.alternates[url]
         )
         self._untranslated: set[str] = set()
         self.causes, self.doubts = Causes(_CHECK, RULES), Causes(_CHECK, RULES)
@@ -110,12 +103,10 @@ class _Review:
                 detail = f"is marked as {language_name(wrong)} and written in {language_name(written)}"
                 self.causes.add("wrong-language", url, detail)
 
-    def gaps(self, locale: str, pairs: dict[str, str]) -> None:
+    def gaps(self, locale: str, originals: list[str], pairs: dict[str, str]) -> None:
         if self._evidence.crawl.capped:
             return
-        missing = [
-            url for url in self.pairing.originals if url not in pairs and self._is_missing(url, locale)
-        ]
+        missing = [url for url in originals if url not in pairs and self._is_missing(url, locale)]
         # Pages with translated addresses and no hreflang may be the very ones that seem to be missing.
         in_doubt = self._strays[locale] >= min(len(missing), len(pairs) + 1)
         for url in missing:
@@ -168,6 +159,8 @@ class _Review:
             yield "maybe-outdated", sign
             return
         theirs, ours = self._evidence.blocks_of(original), self._evidence.blocks_of(url)
+        if (share := copied_share(theirs, ours)) >= _MUCH_COPIED:
+            yield "partly-untranslated", f"has {share:.0%} of its source's paragraphs word for word"
         text = "\n".join(block.text for block in ours)
         losses = {
             "lost-placeholder": lost_placeholders(_prose(theirs), text),

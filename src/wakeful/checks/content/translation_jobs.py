@@ -19,6 +19,7 @@ _TASKS = {
     "outdated-translation": "A page that has changed, whose translation must be brought up to date",
     "missing-translation": "A page to translate",
     "untranslated": "A page to translate",
+    "partly-untranslated": "A page whose translation must be finished",
 }
 _REPAIR = "A page whose translation lacks some of it"
 
@@ -59,7 +60,11 @@ def _excerpt(job: Job, evidence: Evidence[Note]) -> Excerpt:
     ]
     if job.address and job.address in evidence.notes and job.rule != "untranslated":
         lines.append(f"\nThe translation as it is now:\n\n{_as_markdown(evidence.blocks_of(job.address))}")
-    return Excerpt(about=_TASKS.get(job.rule, _REPAIR), url=job.original, text="\n".join(lines))
+    at_fault = job.original if job.rule == "missing-translation" else job.address
+    about = _TASKS.get(job.rule, _REPAIR)
+    return Excerpt(
+        about=about, url=job.original, text="\n".join(lines), is_news=True, mends=(job.rule, at_fault or "")
+    )
 
 
 def _as_markdown(blocks: Sequence[Block]) -> str:

@@ -9,6 +9,9 @@ from wakeful.checks.content.declared import declared_by, own_date
 from wakeful.checks.content.languages import written_language
 from wakeful.checks.content.own_links import marks_of, own_links
 from wakeful.checks.pages import Page
+from wakeful.checks.seo.sitemap_files import sitemaps_of
+from wakeful.checks.verdicts import Evidence
+from wakeful.fetch.urls import resolve_if_valid
 
 _GRACE = timedelta(days=7)
 
@@ -25,12 +28,30 @@ class Note(NamedTuple):
 def read(page: Page) -> Note:
     return Note(
         written_language(page.blocks),
-        tuple((code.lower().replace("_", "-"), url) for code, url in alternates_of(page)),
+        alternates_of(page),
         own_date(page, declared_by(page)),
         sum(block.tag in HEADINGS for block in page.blocks),
         len(page.blocks),
         marks_of(own_links(page)),
     )
+
+
+def alternates_in(evidence: Evidence[Note]) -> dict[str, list[tuple[str, str]]]:
+    """By page, each hreflang code of its own or of a sitemap, with the address that it leads to."""
+    crawl, here = evidence.crawl, evidence.index.here
+    named = {url: list(note.alternates) for url, note in evidence.notes.items()}
+    for file, sitemap in sitemaps_of(crawl):
+        for url, written in sitemap.alternates.items():
+            if (page := here(url)) in named:
+                named[page] += [
+                    (code, to) for code, href in written if href and (to := resolve_if_valid(file, href))
+                ]
+    return {
+        url: [
+            (code.lower().replace("_", "-"), crawl.landing(here(to)).url) for code, to in dict.fromkeys(pairs)
+        ]
+        for url, pairs in named.items()
+    }
 
 
 def sign_of_age(source: Note, translation: Note, was_revised: bool) -> str:

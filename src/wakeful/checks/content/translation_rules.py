@@ -43,6 +43,12 @@ RULES = {
         "{count} pages for other languages are still in the source language, {cause}.",
         "Translate the text, or remove the page until it is translated.",
     ),
+    "partly-untranslated": Rule(
+        "warning",
+        "The translation {page} has paragraphs that are still in the source language.",
+        "{count} translations have paragraphs that are still in the source language.",
+        "Translate them.",
+    ),
     "wrong-language": Rule(
         "warning",
         "The page {page} is not in the language that it declares.",

@@ -49,5 +49,10 @@ def without(found: Difference, dismissed: Set[str]) -> Difference:
     at_fault = [*found.new, *found.still_open]
     settled = {page for one in at_fault if one.id in dismissed for page in one.pages}
     settled.difference_update(*(one.pages for one in at_fault if one.id not in dismissed))
-    excerpts = [one for one in found.excerpts if one.is_news or one.url not in settled]
+    wanted = {(one.rule, page) for one in at_fault if one.id not in dismissed for page in one.pages}
+    excerpts = [
+        one
+        for one in found.excerpts
+        if (one.mends in wanted if one.mends else one.is_news or one.url not in settled)
+    ]
     return found.model_copy(update={**kept, "excerpts": excerpts})
