@@ -7,7 +7,13 @@ HEAD = '<meta charset="utf-8">'
 TEXT = f"<p>{'We bake our bread by hand every single morning. ' * 7}</p>"
 CASES = {
     "placeholder-text": (
-        ["Lorem ipsum dolor sit amet.", "Your text here", "Call [insert number here]."],
+        [
+            "Lorem ipsum dolor sit amet.",
+            "Your text here",
+            "This is placeholder text.",
+            "We are [Company Name].",
+            "Call [insert number here].",
+        ],
         ["Lorem ipsum dolor is dummy text, used in typesetting.", "Paste your text here to count it."],
     ),
     "todo-marker": (
@@ -18,6 +24,9 @@ CASES = {
         [
             "Hello {{ user.name }}!",
             "{% if sale %} Sale",
+            "Dear %FIRST_NAME%, hello",
+            "%%title%%",
+            "You have %d loaves.",
             "Only ${price} today",
             "By [object Object]",
             "From $NaN a month",
@@ -26,6 +35,7 @@ CASES = {
             "<footer>© {{ year }}</footer>",
         ],
         [
+            "Open %APP_DATA%\\bread and save 5 %, or 10%s",
             "The limit is undefined.",
             "It has undefined behaviour, and NaN is not a number.",
             "<pre>{{ name }}</pre><p>Here {{ name }} is filled in.</p>",
@@ -69,9 +79,9 @@ def publish(site, pages):
 async def test_each_fault_is_found_and_no_near_miss(site, run, rule):
     faults, near_misses = CASES[rule]
     bodies = enumerate(faults + near_misses)
-    publish(site, {f"/{place}": page(TEXT, body, head=HEAD) for place, body in bodies})
+    publish(site, {f"/{place:02}": page(TEXT, body, head=HEAD) for place, body in bodies})
     [finding] = (await run("content-quality")).new
-    assert (finding.rule, finding.pages) == (rule, [site.at(f"/{n}") for n in range(len(faults))])
+    assert (finding.rule, finding.pages) == (rule, [site.at(f"/{n:02}") for n in range(len(faults))])
 
 
 async def test_titles_and_descriptions_are_read_and_the_sentence_is_quoted(site, run):
@@ -84,7 +94,8 @@ async def test_titles_and_descriptions_are_read_and_the_sentence_is_quoted(site,
 
 
 async def test_a_language_that_repeats_words_is_left_alone(site, run):
-    publish(site, {"/a": f'<html lang="id">{TEXT}<p>Roti untuk anak anak kami.</p>'})
+    french = page("<p>Identifiez vos disques en en affichant la liste.</p><video></video>")
+    publish(site, {"/a": f'<html lang="id">{TEXT}<p>Roti untuk anak anak kami.</p>', "/b": french})
     assert (await run("content-quality")).new == []
 
 

@@ -34,7 +34,7 @@ CASES = {
         [
             page("Text", head=markup("Article", datePublished=f"{PAST}-01-05", dateModified=f"{YEAR}-01-01")),
             Reply(page("Text"), headers={"Last-Modified": f"Mon, 05 Jan {PAST} 10:00:00 GMT"}),
-            page(f'Text<footer>© <time datetime="{PAST}-01-05">{PAST}</time></footer>'),
+            page(f'Text<footer>Built <time datetime="{PAST}-01-05">{PAST}</time></footer>'),
             page(f'<time datetime="{PAST}-01-05">Then</time>', title="Release notes"),
             page("Text", head=markup("Review", datePublished=f"{PAST}-01-05")),
         ],
@@ -54,6 +54,21 @@ CASES = {
             page(title=f"How to use Office {PAST}"),
             page(f"<p>New for {PAST}: rye.</p>", title="Changelog"),
             page(f"<p>We opened in {PAST}. © {PAST}</p>", title=f"Best bread since {PAST}"),
+        ],
+    ),
+    "dated-fact": (
+        [
+            page(f"<p>As of May {PAST}, a loaf costs $4.</p>"),
+            page(f"<p>Here are the best loaves for {PAST}.</p>"),
+        ],
+        [page(f"<p>As of {YEAR - 1}, a loaf costs $4.</p>"), page(f"<p>As of {PAST}, we had two shops.</p>")],
+    ),
+    "old-copyright": (
+        [page(f"<footer>© 2010-{PAST} Bakery</footer>"), page(f"<p>Copyright {PAST} Bakery</p>")],
+        [
+            page(f"<footer>© {PAST}-{YEAR - 1} Bakery</footer>"),
+            page(f"<footer>© {PAST}-present</footer>"),
+            page(f"<footer>© <b>{PAST}</b></footer><script>year = new Date().getFullYear()</script>"),
         ],
     ),
     "expired-offer": (
@@ -105,13 +120,27 @@ async def test_a_dead_source_is_one_in_the_text_that_is_known_to_be_gone(site, o
     assert (unchecked.changed, unchecked.unverified) == (False, [])
 
 
+async def test_a_sitemap_dates_a_page_and_a_cited_page_of_the_site_can_be_gone(site, run):
+    publish(
+        site,
+        {"/a": page(f"<p>According to {link('/survey', 'our survey')}, {link('/rye', 'rye')} wins.</p>")},
+    )
+    entry = f"<url><loc>{site.at('/a')}</loc><lastmod>{PAST}-01-05</lastmod></url>"
+    site.pages["/sitemap.xml"] = Reply(f"<urlset>{entry}</urlset>", type="text/xml")
+    assert {(one.rule, one.target) for one in (await run("refresh")).new} == {
+        ("stale-page", None),
+        ("dead-source", site.at("/survey")),
+    }
+
+
 async def test_clicks_fall_only_beyond_the_noise(site, run):
     clicks = {"/fell": (200, 90), "/dipped": (200, 170), "/small": (10, 1)}
     publish(site, dict.fromkeys(clicks, page("Text")))
     before, now = (
-        [Row(None, site.at(path), both[n], 999, 3) for path, both in clicks.items()] for n in (0, 1)
+        [Row(None, f"https://live.example{path}", both[n], 999, 3) for path, both in clicks.items()]
+        for n in (0, 1)
     )
-    figures = Figures(now, [*before, Row("bread", site.at("/dipped"), 150, 999, 3)])
+    figures = Figures(now, [*before, Row("bread", "https://live.example/dipped", 150, 999, 3)])
     [finding] = (await run("refresh", search=figures)).new
     assert (finding.pages, finding.evidence) == ([site.at("/fell")], "went from 200 clicks to 90")
     assert not (await run("refresh")).changed

@@ -33,6 +33,7 @@ def article(opening=ANSWER, end="", byline=BYLINE, head=""):
         (["no-author"], article(byline="<p>3 May 2024</p>")),
         (["no-date"], article(byline="<p>By Ann Baker</p>")),
         ([], article(byline="", head=SCHEMA)),
+        ([], article(end="<li>Baking (45%)</li>")),
         (
             [],
             page(
@@ -48,7 +49,27 @@ async def test_rules(site, run, rules, html):
     assert [(finding.rule, finding.severity) for finding in found] == [(rule, "advice") for rule in rules]
 
 
-async def test_only_articles_are_read_and_the_model_gets_those_that_changed(site, run):
+@pytest.mark.parametrize(
+    ("rules", "html"),
+    [
+        (["unsourced-figure"], page("<p>Some 73% of companies fail.</p>")),
+        (["slow-opening"], page("<p>In today's fast-paced world, bread matters more than ever.</p>")),
+        (["dependent-section"], page("<h2>Rye</h2><p>As mentioned above, it keeps.</p>")),
+        (
+            [],
+            page("<p>Welcome to our bakery, where the rye is 40% lighter.</p><h2>Rye</h2><p>They keep.</p>"),
+        ),
+        (["no-date"], page(f"<article><p>By Ann Baker</p>{ANSWER}</article>")),
+        ([], page(REST, "<pre>bake --rye</pre>", title="How to bake")),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else "-".join(value),
+)
+async def test_short_pages_plain_pages_and_manuals(site, run, rules, html):
+    site.pages.update({"/": page(link("/a")), "/a": html})
+    assert [finding.rule for finding in (await run("citations")).new] == rules
+
+
+async def test_only_articles_must_source_every_figure_and_the_model_gets_those_that_changed(site, run):
     pages = {"/blog/a": article(end=FIGURE), "/blog/b": article(end=FIGURE)}
     pages |= dict.fromkeys(("/shop", "/blog/", "/blog/tag/rye"), page(REST, FIGURE))
     site.pages.update({**pages, "/": page(*map(link, pages))})

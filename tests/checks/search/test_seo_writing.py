@@ -18,6 +18,17 @@ KNOWN = Known(
 )
 
 
+async def test_a_code_is_no_topic_and_translations_name_a_topic_once(publish, run):
+    dead = link("/gone", "[d02e14]")
+    publish(
+        {
+            f"/{code}/rye": ("Rye", f"<p>{said}</p>{dead}")
+            for code, said in zip(("en", "fr", "de"), SENTENCES, strict=True)
+        }
+    )
+    assert (await run("seo-writing")).new == []
+
+
 async def test_a_query_that_no_page_is_about_is_a_topic_with_pages_to_link_to(publish, run):
     publish({"/rye": ("Baking rye bread", ""), "/spelt": ("Spelt flour", "")})
     open_queries = ("spelt rolls", "easy spelt roll", "how to bake rye breads", "crumb co jobs")

@@ -51,6 +51,25 @@ KINDS = (
         "placeholder|default|tagline",
     ),
     _kind(
+        "placeholder-text",
+        [
+            "laceholder",
+            "LACEHOLDER",
+            "ummy text",
+            "ample text",
+            "ame]",
+            "AME]",
+            "[Insert",
+            "[insert",
+            "[INSERT",
+        ],
+        r"(?i)^(?:this is (?:just )?(?:a |some )?)?(?:placeholder|dummy|sample) (?:text|copy|content)"
+        r"(?: goes)?(?: here)?[.!]?$"
+        r"|\[(?:placeholder[\w ]{0,20}|(?:your|company|client|product) name|insert [\w ]{1,30})\]",
+        "templat|replace|placeholder",
+        is_jargon=True,
+    ),
+    _kind(
         "todo-marker",
         ["TODO", "TBD", "FIXME"],
         r"(?<![\w/.-])(?<!\b[Aa] )(?<!\b[Tt]he )(?:(?:TODO|FIXME|TBD)(?=:|\(\w)|(?<![A-Z] )(?:TBD|FIXME|TODO)"
@@ -62,6 +81,14 @@ KINDS = (
     MUSTACHE,
     _kind("template-leftover", ["{%", "<%"], r"\{%-? ?[a-z][^{}\n]{0,80}%\}|<%=[^<>\n]{1,80}%>", _TEMPLATES),
     _kind("template-leftover", ["${"], r"\$\{[A-Za-z_][\w.]{0,60}\}", _TEMPLATES, is_jargon=True),
+    _kind(
+        "template-leftover",
+        ["%", "*|"],
+        r"%%[a-z_]{3,30}%%|(?<![\w%])%[A-Z]{2,20}_[A-Z_]{2,20}%(?!\\)|\*\|[A-Z_]{3,30}\|\*"
+        r"|(?<=[A-Za-z,] )%(?:\d\$|\(\w{1,30}\))?[sd](?=[ ,.!]|$)",
+        f"{_TEMPLATES}|format|printf|substitut",
+        is_jargon=True,
+    ),
     _kind("template-leftover", ["[object "], r"\[object (?:Object|Promise)\]", _SCRIPTS),
     _kind("template-leftover", ["undefined", "NaN"], rf"[$€£¥] ?{_VALUE}\b|\b{_VALUE} ?[%€]", _SCRIPTS),
     _kind(

@@ -19,6 +19,7 @@ _MAY_REPEAT = _words(
     "den dem sie sehr dat je ze zijn het er aan om det så var muy como para se piano via poco molto"
 )
 _MAY_REPEAT_IN = {"fr": _words("en a"), "nl": _words("is in op van voor"), "de": _words("ist an auf zu")}
+_ALSO_ENGLISH = _words("a an in is")
 _PARTICLES = _words("in on up out off")
 _PHRASAL_VERBS = ("log", "sign", "check", "opt", "plug", "turn", "switch", "built", "fill", "pass", "go")
 # Beside code, a word often names a thing of its own kind, as in "the type type".
@@ -40,7 +41,8 @@ def doubled_words(prose: str, shows_code: bool) -> Iterator[tuple[str, str]]:
 
 def is_a_slip(word: str, sentence: str, language: str) -> bool:
     if not language:
-        return all(character.isascii() for character in sentence if character.isalpha())
+        may_be_foreign = word not in _ALSO_ENGLISH and any(word in some for some in _MAY_REPEAT_IN.values())
+        return not may_be_foreign and all(letter.isascii() for letter in sentence if letter.isalpha())
     return language in _LANGUAGES and word not in _MAY_REPEAT_IN.get(language, ())
 
 

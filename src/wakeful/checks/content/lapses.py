@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wakeful.checks.content.days import DATE, MONTH, latest_reading
 from wakeful.checks.content.declared import Declared, is_a, iso_day
 from wakeful.checks.content.sentences import sentence_at
+from wakeful.checks.pages import Page
 from wakeful.prose import clipped
 
 _YEAR = re.compile(r"20\d\d(?!\d|[-/.]\d)(?<![\w/.$€£#-]20\d\d)")
@@ -31,6 +32,14 @@ _PRESENT = re.compile(
     r" \(?(?:early |late |spring |summer |autumn |fall )?$",
     re.IGNORECASE,
 )
+_DATED = re.compile(
+    r"\b(?:as of(?: \w{3,9}){0,2}"
+    r"|(?:best|latest|current|prices|pricing|rates)(?: \w{1,20}){0,3} (?:for|in)) $",
+    re.IGNORECASE,
+)
+_PRESENT_TENSE = re.compile(r"\b(?:is|are|has|have|costs?|starts?|offers?)\b", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[^©\n]{0,60}", re.IGNORECASE)
+_OPEN_ENDED = re.compile(r"\d ?[-\u2013] ?(?:present|now|today|$)|since", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:was|were|had|ended|expired|ran|said|wrote|war|était)\b", re.IGNORECASE)
 _DEADLINE = re.compile(
     r"\b(?:ends?|expires?|until|till|through|thru|by|before|deadline(?: is)?|closes?|bis(?: zum)?|endet am"
@@ -70,12 +79,27 @@ def lapses_in_prose(prose: str) -> Iterator[Lapse]:
         if _PRESENT.search(prose, near, start) and _YEAR.match(prose, start):
             if not _PAST.search(sentence := sentence_at(prose, start, end)):
                 yield Lapse("past-year", _end_of_last_year_in(sentence), f'"{sentence}"')
+        elif _DATED.search(prose, near, start) and _YEAR.match(prose, start):
+            sentence = sentence_at(prose, start, end)
+            if _PRESENT_TENSE.search(sentence) and not _PAST.search(sentence):
+                yield Lapse("dated-fact", _end_of_last_year_in(sentence, grace=1), f'"{sentence}"')
         elif deadline := _DEADLINE.search(prose, near, end + 6):
             sentence, day = sentence_at(prose, *deadline.span()), latest_reading(deadline["date"])
             # "20% off everything. Ends 1 May 2024."
             lead = prose[max(deadline.start() - 120, 0) : deadline.start()].rpartition("\n")[2]
             if day and _OFFER.search(f"{lead} {sentence}") and not _PAST.search(sentence):
                 yield Lapse("expired-offer", day, f'"{sentence}"')
+
+
+def copyright_year(page: Page) -> Iterator[Lapse]:
+    footers = page.tree.css("footer, [role=contentinfo], .footer, #footer")[-3:]
+    lines = [" ".join(node.text(separator=" ").split()) for node in footers]
+    lines += [block.prose for block in page.blocks[-1:] if _COPYRIGHT.match(block.prose)]
+    notices = " ".join(found[0] for line in lines for found in _COPYRIGHT.finditer(line))
+    if _ANY_YEAR.search(notices) and not (
+        _OPEN_ENDED.search(notices) or b"getFullYear" in page.response.body
+    ):
+        yield Lapse("old-copyright", _end_of_last_year_in(notices, grace=1), f'"{clipped(notices, 100)}"')
 
 
 def offers_in_markup(declared: Declared) -> Iterator[Lapse]:
@@ -86,5 +110,5 @@ def offers_in_markup(declared: Declared) -> Iterator[Lapse]:
                     yield Lapse("expired-offer", day, f"has {field} {day} in its JSON-LD")
 
 
-def _end_of_last_year_in(text: str) -> date:
-    return date(max(map(int, _ANY_YEAR.findall(text))), 12, 31)
+def _end_of_last_year_in(text: str, grace: int = 0) -> date:
+    return date(max(map(int, _ANY_YEAR.findall(text))) + grace, 12, 31)

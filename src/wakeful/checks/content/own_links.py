@@ -1,5 +1,6 @@
 """The links in a page's own text, as against those in its menus and footers."""
 
+import re
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
@@ -12,6 +13,8 @@ from wakeful.fetch.urls import origin_of, resolve_if_valid
 
 _MOST = 100
 _MARK_BYTES = 4
+_CUES = ("ccording to", "ccording to the", "ccording to a", "ccording to our", "Source:", "Sources:")
+_CITING = re.compile(r"(?:ccording to|Sources?:) .{0,200}")
 
 
 def own_links(page: Page, selector: str = 'a[href]:not([href^="#"])') -> Iterator[tuple[str, LexborNode]]:
@@ -32,6 +35,16 @@ def own_links(page: Page, selector: str = 'a[href]:not([href^="#"])') -> Iterato
 def outside_links(page: Page) -> Iterator[tuple[str, LexborNode]]:
     links = own_links(page, 'a[href^="http" i], a[href^="//"]')
     return ((url, node) for url, node in links if origin_of(url) != origin_of(page.url))
+
+
+def cited_links(page: Page) -> Iterator[tuple[str, LexborNode]]:
+    """Its outside links, and those to its own site that it gives as a source."""
+    yield from outside_links(page)
+    if cited := "\n".join(_CITING.findall(page.text)[:_MOST]):
+        for url, node in own_links(page):
+            text = " ".join(node.text().split())
+            if text and any(f"{cue} {text}" in cited for cue in _CUES):
+                yield url, node
 
 
 def marks_of(links: Iterable[tuple[str, LexborNode]]) -> bytes:

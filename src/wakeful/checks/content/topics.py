@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice, pairwise
 
 from wakeful.checks.blocks import HEADINGS
+from wakeful.checks.content.markers import markers_in
 from wakeful.checks.profiles import short_digest
 from wakeful.checks.search.figures import Figures, Row
 from wakeful.checks.search.subjects import Subjects, opening, words_in_address
@@ -25,6 +26,7 @@ _LEAST_LINKING = 2
 _LEAST_NAMING = 3
 _SAMPLE = 200
 _CHARACTERS = 2000
+_WORDS = re.compile(r"[^\W\d_](?:[^\W_]|['\u2019 &,:?-])*")
 _FILE = re.compile(r"\.(?!html?$|php$|aspx?$)[a-z]\w{0,4}$", re.IGNORECASE)
 
 
@@ -102,7 +104,7 @@ def linked_to(evidence: Evidence[None], coverage: Coverage) -> Iterator[Topic]:
                 linking.setdefault(link.url, {})[page] = " ".join(link.text.lower().split())
     for url, texts in sorted(linking.items(), key=lambda item: (-len(item[1]), item[0])):
         name = Counter(texts.values()).most_common(1)[0][0]
-        if len(texts) >= _LEAST_LINKING and "/" not in name and not coverage.has(name):
+        if len(texts) >= _LEAST_LINKING and _WORDS.fullmatch(name) and not coverage.has(name):
             said = f"{counted(len(texts), 'page')} link to {path_of(url)}, which is missing."
             yield Topic("named-topic", name, said, list(texts))
 
@@ -121,10 +123,15 @@ def named_in_text(evidence: Evidence[None], subjects: Subjects, coverage: Covera
     explained = " ".join(" ".join(labels).lower().split())
     terms = [(name, said, {page_of[one] for one in said}) for name, said in _terms(page_of)]
     for name, sentences, pages in sorted(terms, key=lambda term: (-len(term[2]), term[0])):
-        is_common = len(pages) >= max(_LEAST_NAMING, len(sample) / 20)
+        is_common = len({*map(_in_any_language, pages)}) >= max(_LEAST_NAMING, len(sample) / 20)
         if is_common and not (name in explained or coverage.has(name) or subjects.is_own_name(name)):
             example = f'{counted(len(pages), "page")} name it, as in "{clipped(sentences[0], 200)}"'
             yield Topic("named-topic", name, example, sorted(pages))
+
+
+def _in_any_language(url: str) -> str:
+    """A page and its translations name a topic once."""
+    return next((marker.bare for marker in markers_in(url) if len(marker.locale.partition("-")[0]) == 2), url)
 
 
 def _terms(sentences: Iterable[str]) -> Iterator[tuple[str, list[str]]]:

@@ -1,7 +1,8 @@
-"""The `citations` check: whether an article or a guide is easy to quote, and to trust."""
+"""The `citations` check: whether a page is easy to quote, and to trust."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from wakeful.checks.causes import Causes, Rule
@@ -13,7 +14,14 @@ from wakeful.checks.content.purposes import is_home, is_service
 from wakeful.checks.content.sentences import word_count
 from wakeful.checks.directives import title_of
 from wakeful.checks.findings import Excerpt
-from wakeful.checks.geo.quotable import leaning_sections, slow_opening, unsourced_figures
+from wakeful.checks.geo.quotable import (
+    IN_AN_ARTICLE,
+    ON_ANY_PAGE,
+    Cues,
+    leaning_sections,
+    slow_opening,
+    unsourced_figures,
+)
 from wakeful.checks.pages import Page
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.fetch.urls import path_of
@@ -29,6 +37,7 @@ _FOLDER = re.compile(
     r"/(?:blog|posts?|articles?|guides?|tutorials?|how-?tos?|learn|insights|ratgeber|20\d\d/\d\d)/(?!index\.)[^/?]",
     re.IGNORECASE,
 )
+_BLOG = re.compile(r"/(?:blog|posts?|articles?|insights|20\d\d/\d\d)/", re.IGNORECASE)
 _TITLE = re.compile(r"(?:how (?:to|do|does)|what (?:is|are)|why) |.{0,60}\bguide to\b", re.IGNORECASE)
 _AUTHOR = (
     '[rel~="author" i], [itemprop~=author], [class*="author" i]:not(body), [class*="byline" i], '
@@ -41,20 +50,20 @@ _BYLINE = re.compile(
 _RULES = {
     "slow-opening": Rule(
         "advice",
-        "The article {page} does not open with its answer.",
-        "{count} articles do not open with their answer.",
+        "The page {page} does not open with its answer.",
+        "{count} pages do not open with their answer.",
         "Start with a sentence or two that answer the title, using facts that the page already gives.",
     ),
     "unsourced-figure": Rule(
         "advice",
-        "The article {page} gives a figure with no source nearby.",
-        "{count} articles give figures with no source nearby.",
+        "The page {page} gives a figure with no source nearby.",
+        "{count} pages give figures with no source nearby.",
         "Name or link the source beside the figure, or take the figure out.",
     ),
     "dependent-section": Rule(
         "advice",
         "A section of {page} cannot be read by itself.",
-        "{count} articles have sections that cannot be read by themselves.",
+        "{count} pages have sections that cannot be read by themselves.",
         "Name the subject in the section's first sentence.",
     ),
     "no-author": Rule(
@@ -77,7 +86,9 @@ Note = dict[str, str]
 
 def read(page: Page) -> Note | None:
     declared = declared_by(page)
-    return (dict(_faults(page, declared)) or None) if _is_an_article(page, declared) else None
+    if _is_an_article(page, declared):
+        return dict([*_missing_credits(page, declared), *_wording(page, IN_AN_ARTICLE)]) or None
+    return None if is_service(page.url, title_of(page)) else dict(_wording(page, ON_ANY_PAGE)) or None
 
 
 def conclude(evidence: Evidence[Note | None]) -> Verdict:
@@ -91,45 +102,56 @@ def conclude(evidence: Evidence[Note | None]) -> Verdict:
         # An author or a date is nothing that a model could supply.
         if any(note.values()) and url in evidence.changed and len(excerpts) < _EXCERPTS:
             text = clipped("\n".join(block.text for block in evidence.blocks_of(url)), _EXCERPT_CHARACTERS)
-            excerpts.append(
-                Excerpt(about="The start of an article that is hard to quote", url=url, text=text)
-            )
+            excerpts.append(Excerpt(about="The start of a page that is hard to quote", url=url, text=text))
     return Verdict(findings=causes.findings(), excerpts=excerpts)
 
 
 def _is_an_article(page: Page, declared: Declared) -> bool:
     if declared.articles:
         return bool(page.blocks)
-    title, articles = title_of(page), len(page.tree.tags("article"))
-    is_named = _FOLDER.search(path_of(page.url)) or _TITLE.match(title)
-    is_marked = declared.tags.get("og:type") == "article" or articles == 1
-    # Themes mark every page as an article, so that alone counts only for a text with sections or a date.
-    if not (is_named or (is_marked and _has_the_form(page, declared))):
-        return False
+    title = title_of(page)
     if is_home(page.url) or is_service(page.url, title):
         return False
-    return word_count(" ".join(block.prose for block in page.blocks if block.tag == "p")) >= _LEAST_WORDS
+    # Themes mark every page as an article. WordPress says which are not.
+    is_marked = len(page.tree.tags("article")) == 1 and not page.tree.css_first("article.type-page")
+    has_sections = sum(block.tag == "h2" for block in page.blocks) >= 2
+    return bool(
+        _FOLDER.search(path_of(page.url))
+        or _TITLE.match(title)
+        or "article:published_time" in declared.tags
+        or (declared.tags.get("og:type") == "article" and has_sections)
+        or (is_marked and not page.tree.css_first("article :is(form, button)"))
+    )
 
 
-def _has_the_form(page: Page, declared: Declared) -> bool:
-    return "article:published_time" in declared.tags or sum(block.tag == "h2" for block in page.blocks) >= 2
+def _missing_credits(page: Page, declared: Declared) -> Iterator[tuple[str, str]]:
+    """A manual's page is not expected to be signed, and neither is a short text that has no credit at all."""
+    has_author = _names_an_author(page, declared)
+    has_date = bool(own_date(page, declared) or page.tree.tags("time") or shows_a_date(page.blocks))
+    is_post = (
+        declared.articles or "article:published_time" in declared.tags or _BLOG.search(path_of(page.url))
+    )
+    if not is_post and any(block.text != block.prose for block in page.blocks):
+        return
+    words = word_count(" ".join(block.prose for block in page.blocks if block.tag == "p"))
+    if is_post or has_author or has_date or words >= _LEAST_WORDS:
+        yield from ((rule, "") for rule, has in (("no-author", has_author), ("no-date", has_date)) if not has)
 
 
-def _faults(page: Page, declared: Declared) -> Iterator[tuple[str, str]]:
-    blocks = page.blocks
-    if not _names_an_author(page, declared):
-        yield "no-author", ""
-    if not (own_date(page, declared) or page.tree.tags("time") or shows_a_date(blocks)):
-        yield "no-date", ""
-    language = written_language(blocks) or (page.tree.root.attrs.sget("lang") if page.tree.root else "")
-    if language.lower().startswith("en"):
-        for rule, sentences in (
-            ("slow-opening", slow_opening(blocks)),
-            ("unsourced-figure", unsourced_figures(blocks, _citations(page))),
-            ("dependent-section", leaning_sections(blocks)),
-        ):
-            if quotes := " ".join(f'"{sentence}"' for sentence in islice(sentences, _QUOTES)):
-                yield rule, quotes
+def _wording(page: Page, cues: Cues) -> Iterator[tuple[str, str]]:
+    for rule, sentences in (
+        ("slow-opening", slow_opening(page.blocks, cues)),
+        ("unsourced-figure", unsourced_figures(page.blocks, cues, cache(lambda: _citations(page)))),
+        ("dependent-section", leaning_sections(page.blocks, cues)),
+    ):
+        quotes = " ".join(f'"{sentence}"' for sentence in islice(sentences, _QUOTES))
+        if quotes and _is_english(page):
+            yield rule, quotes
+
+
+def _is_english(page: Page) -> bool:
+    declared = page.tree.root.attrs.sget("lang") if page.tree.root else ""
+    return (written_language(page.blocks) or declared or "en").lower().startswith("en")
 
 
 def _names_an_author(page: Page, declared: Declared) -> bool:

@@ -1,13 +1,15 @@
 """The sentences that make an article hard to quote. The cues are English, and so must the text be."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from wakeful.checks.blocks import HEADINGS, Block
 from wakeful.checks.content.sentences import sentence_at
 
 _LEAST_OPENING = 8
+_LEAST_CLAIM = 3
 _WARMING_UP = re.compile(
     r"in today.s |in (?:the|this|our) (?:\w+[ -]){0,3}(?:world|age|era|landscape)\b|have you ever"
     r"|ever wondered"
@@ -27,10 +29,13 @@ _LEANING = re.compile(
     r"|(?:however|therefore|furthermore|moreover|additionally|that said|on the other hand|because of this),",
     re.IGNORECASE,
 )
+_SHARE = r"(?<![\w.,])(?!100 ?%|0 ?%)\d[\d.,]{0,12} ?"
+_STUDIES = (
+    r"\b(?:studies|research|surveys|statistics) (?:shows?|suggests?|proves?|ha(?:ve|s) (?:shown|found))\b"
+)
 _FIGURE = re.compile(
-    r"(?<![\w.,])(?!100 ?%|0 ?%)\d[\d.,]{0,12} ?(?:%(?! (?:off|discount|vat|apr|fee|deposit))|per ?cent\b"
-    r"|(?:million|billion|trillion)\b|out of (?:\d+|ten|five) (?:people|\w+(?:ers|ents|ts))\b)"
-    r"|\b(?:studies|research|surveys|statistics) (?:shows?|suggests?|proves?|ha(?:ve|s) (?:shown|found))\b",
+    rf"{_STUDIES}|{_SHARE}(?:%(?! (?:off|discount|vat|apr|fee|deposit))|per ?cent\b"
+    r"|(?:million|billion|trillion)\b|out of (?:\d+|ten|five) (?:people|\w+(?:ers|ents|ts))\b)",
     re.IGNORECASE,
 )
 _ATTRIBUTION = re.compile(
@@ -47,28 +52,54 @@ _NO_CLAIM = re.compile(
 )
 
 
-def slow_opening(blocks: Sequence[Block]) -> Iterator[str]:
+class Cues(NamedTuple):
+    warming_up: re.Pattern[str]
+    leaning: re.Pattern[str]
+    figure: re.Pattern[str]
+
+
+IN_AN_ARTICLE = Cues(_WARMING_UP, _LEANING, _FIGURE)
+ON_ANY_PAGE = Cues(
+    re.compile(
+        r"in today.s (?:[\w,]+[ -]){0,4}(?:world|age|landscape)"
+        r"|have you ever wondered|since the dawn",
+        re.IGNORECASE,
+    ),
+    re.compile(r"as (?:mentioned|noted|discussed|we saw) (?:above|earlier)|see above", re.IGNORECASE),
+    re.compile(
+        rf"{_SHARE}(?:%|per ?cent) of (?:all )?(?:\w+ )?(?:people|adults|companies|businesses|households"
+        rf"|teams|\w{{2,20}}(?:ers|ents|ors|ees|ans))\b|{_STUDIES}",
+        re.IGNORECASE,
+    ),
+)
+"""A shop may welcome its reader, and a manual gives figures of its own."""
+
+
+def slow_opening(blocks: Sequence[Block], cues: Cues) -> Iterator[str]:
     paragraphs = (block.prose for block in blocks if block.tag in ("p", "div"))
     opening = next((text for text in paragraphs if _is_a_passage(text)), "")
-    if _WARMING_UP.match(opening) or (opening.endswith("?") and ". " not in opening):
+    only_asks = cues is IN_AN_ARTICLE and opening.endswith("?") and ". " not in opening
+    if only_asks or cues.warming_up.match(opening):
         yield sentence_at(opening, 0, 1)
 
 
-def leaning_sections(blocks: Sequence[Block]) -> Iterator[str]:
+def leaning_sections(blocks: Sequence[Block], cues: Cues) -> Iterator[str]:
     """The first sentence of each section that needs the one before it."""
     for heading, block in pairwise(blocks):
-        if heading.tag in ("h2", "h3") and block.tag == "p" and _LEANING.match(block.prose):
+        if heading.tag in ("h2", "h3") and block.tag == "p" and cues.leaning.match(block.prose):
             yield sentence_at(block.prose, 0, 1)
 
 
-def unsourced_figures(blocks: Sequence[Block], citations: Collection[str]) -> Iterator[str]:
-    """`citations` are the texts of the page's outside links and footnote marks."""
+def unsourced_figures(
+    blocks: Sequence[Block], cues: Cues, citations: Callable[[], Collection[str]]
+) -> Iterator[str]:
+    """`citations` gives the texts of the page's outside links and footnote marks."""
     for place, block in enumerate(blocks):
-        if block.tag in ("p", "li", "div") and (found := _FIGURE.search(block.prose)):
+        if block.tag in ("p", "li", "div") and (found := cues.figure.search(block.prose)):
             sentence = sentence_at(block.prose, *found.span())
             near = " ".join(b.text for b in blocks[max(place - 1, 0) : place + 2] if b.tag not in HEADINGS)
-            is_sourced = _ATTRIBUTION.search(near) or any(text in near for text in citations)
-            if not (is_sourced or _NO_CLAIM.search(sentence)):
+            is_sourced = _ATTRIBUTION.search(near) or any(text in near for text in citations())
+            if sentence.count(" ") >= _LEAST_CLAIM and not (is_sourced or _NO_CLAIM.search(sentence)):
                 yield sentence
 
 
