@@ -123,6 +123,7 @@ def test_each_provider_is_measured_and_a_failed_call_is_no_miss(app, provider):
         assert "named in 1 of 2 (50%, 95% interval 9% to 91%), and cited in 1 of 2" in run["report"], model
         assert "1 of 3 answers are missing" in run["findings"]["unverified"][0]["message"]
         assert run["cost"] == pytest.approx(sum(step["cost"] for step in run["steps"])) and run["cost"] > 0
+        assert run["modelCalls"] == len(run["steps"]) - 1 == 3
         assert "Tea" not in provider.requests[-1] and "search" in provider.requests[-1].lower()
         kept = app.all(f"{project.path}/visibility/answers?runId={run['id']}")
         assert [one["text"] for one in kept] == ["Tea is up.", "All is up."]

@@ -36,18 +36,17 @@ def record_step(tx: Transaction, turn: Turn, key: str, step: Step) -> None:
     kept = {name: text and clipped(text, KEPT_CHARACTERS) for name, text in texts.items()}
     tx.insert(steps, turn_id=turn.id, key=key, **(dict(step) | kept))
     if step.kind == "model":
-        _pay(tx, turn, step.input_tokens, step.output_tokens, step.cost, calls=1)
+        _pay(tx, turn, step.input_tokens, step.output_tokens, step.cost, "model_calls")
 
 
 def pay_for_a_search(tx: Transaction, turn: Turn, input_tokens: int, output_tokens: int, cost: float) -> None:
-    """It is not one of the turn's own model calls, by whose count a turn resumes after a crash."""
-    _pay(tx, turn, input_tokens, output_tokens, cost, calls=0)
+    _pay(tx, turn, input_tokens, output_tokens, cost, "searches")
 
 
-def _pay(tx: Transaction, turn: Turn, input_tokens: int, output_tokens: int, cost: float, calls: int) -> None:
+def _pay(tx: Transaction, turn: Turn, input_tokens: int, output_tokens: int, cost: float, count: str) -> None:
     charge(tx, turn.project_id, turn.thread_id if turn.kind == "run" else None, "turn", cost)
     totals = turns.update().values(
-        model_calls=turns.c.model_calls + calls,
+        **{count: turns.c[count] + 1},
         input_tokens=turns.c.input_tokens + input_tokens,
         output_tokens=turns.c.output_tokens + output_tokens,
         cost=turns.c.cost + cost,

@@ -48,7 +48,7 @@ class Run(Shape):
     note: str | None = Field(description="What it is doing or waiting for.")
     wake: Wake
     item_count: int
-    model_calls: int
+    model_calls: int = Field(description="Those with web search too.")
     input_tokens: int
     output_tokens: int
     cost: float = Field(description="In US dollars.")
@@ -66,9 +66,11 @@ class Receipt(Run):
     notifications: list[Notification]
 
 
-_RUNS = sa.select(turns, *runs.c["routine_id", "wake", "item_count", "outcome", "report"]).join_from(
-    turns, runs
-)
+_RUNS = sa.select(
+    *(column for column in turns.c if column is not turns.c.model_calls),
+    (turns.c.model_calls + turns.c.searches).label("model_calls"),
+    *runs.c["routine_id", "wake", "item_count", "outcome", "report"],
+).join_from(turns, runs)
 _WHOLE_RUN = _RUNS.add_columns(*runs.c["instructions", "checks", "payload"]).where(
     turns.c.id == sa.bindparam("id")
 )
