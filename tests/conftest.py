@@ -14,6 +14,7 @@ from tests.model import scripted_model  # noqa: E402
 from tests.postgresql import throwaway_cluster  # noqa: E402
 from tests.searches import searching_provider  # noqa: E402
 from tests.servers import App  # noqa: E402
+from wakeful.checks.inspect import inspect_together  # noqa: E402
 from wakeful.sources import polls  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -66,6 +67,12 @@ def judge(monkeypatch):
         for name, value in judge.environment.items():
             monkeypatch.setenv(name, value)
         yield judge
+
+
+@pytest.fixture
+def crawls_in_process(monkeypatch):
+    """Starting a process for a crawl takes a second, and the crawl of a test's site a hundredth."""
+    monkeypatch.setattr("wakeful.routines.crawls.inspect_apart", inspect_together)
 
 
 @pytest.fixture

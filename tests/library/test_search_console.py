@@ -65,10 +65,16 @@ class Google:
         return json.dumps({"rows": part} if part else {})
 
 
+@pytest.mark.usefixtures("crawls_in_process")
 def test_uploads_add_up_and_a_wrong_file_loses_nothing(app, project):
+    project.routine(checks=["refresh", "seo-writing"]).run()
+    assert project.needs() == []
     routine = project.routine(checks=["keywords"])
     routine.run()
     assert [need["title"] for need in project.needs()] == ["Connect Search Console"]
+    routine.change(paused=True)
+    assert project.needs() == []
+    assert routine.run()["outcome"] == "quiet" and len(project.needs()) == 1
 
     for text in (HEADER + "rye,90,200,45%,1", PAGES, *2 * [HEADER + "rye,30,200,15%,1"]):
         stored = upload(project, text)
@@ -84,6 +90,7 @@ def test_uploads_add_up_and_a_wrong_file_loses_nothing(app, project):
 
 
 @on_sqlite
+@pytest.mark.usefixtures("crawls_in_process")
 def test_a_key_is_tested_sealed_and_read_once_a_day_and_a_failure_is_said(app, project, site, monkeypatch):
     mock, path = Google(site, monkeypatch), f"{project.path}/search-console"
 

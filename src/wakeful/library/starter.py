@@ -37,5 +37,4 @@ def start_first_check(tx: Transaction, project_id: str) -> None:
     ids = given_ids(tx, project_id)
     for check in _FIRST_CHECKS:
         change_routine(tx, ids[routine_key(check)], {"paused": False})
-    # One is enough, since a site that is down would be reported by each.
     run_by_hand(tx, ids[routine_key(_FIRST_CHECKS[0])])

@@ -3,7 +3,6 @@
 import sqlalchemy as sa
 from pydantic import Field
 
-from wakeful.chats.needs import connection_for, withdraw_need
 from wakeful.library.catalog import installed_library
 from wakeful.library.upgrades import given_ids
 from wakeful.routines.routines import change_routine
@@ -22,12 +21,10 @@ class LibraryAgent(Shape):
 
 
 def pause_routines(tx: Transaction, agent_id: str, paused: bool) -> None:
-    agent = tx.get_locked(agents, agent_id)
-    theirs = sa.select(*routines.c["id", "checks"]).where(routines.c.agent_id == agent_id)
-    for routine in tx.all(theirs.where(routines.c.paused != paused)):
-        change_routine(tx, routine.id, {"paused": paused})
-        for check in routine.checks if paused else ():
-            withdraw_need(tx, agent.project_id, connection_for(check))
+    tx.get_locked(agents, agent_id)
+    theirs = sa.select(routines.c.id).where(routines.c.agent_id == agent_id, routines.c.paused != paused)
+    for routine_id in tx.scalars(theirs):
+        change_routine(tx, routine_id, {"paused": paused})
 
 
 def library_agents(db: Reader, project_id: str) -> list[LibraryAgent]:

@@ -23,6 +23,7 @@ from wakeful.prose import counted
 from wakeful.routines.crawls import Crawls
 from wakeful.routines.findings.dismissals import dismissed_ids, without
 from wakeful.routines.findings.occurrences import Occurrence, occurrences_of, save_occurrences
+from wakeful.routines.findings.outages import told_once
 from wakeful.routines.inspections import load_difference, load_snapshot, save_inspection
 from wakeful.routines.reports import tally
 from wakeful.routines.sites import SiteAccess, load_site
@@ -60,8 +61,7 @@ class Checking:
         found, snapshot = await self._with_the_others(turn, checks, previous, result)
         seen = await asyncio.to_thread(occurrences_of, found, snapshot)
         found = without(found, await self._db.read(dismissed_ids, turn.project_id))
-        await self._db.write(_record, turn, checks, url, found, snapshot, seen, started_at)
-        return found
+        return await self._db.write(_record, turn, checks, (found, snapshot), seen, started_at)
 
     async def once(
         self,
@@ -123,13 +123,15 @@ def _record(
     tx: Transaction,
     turn: Turn,
     checks: Sequence[str],
-    site_url: str,
-    found: Difference,
-    snapshot: Snapshot,
+    result: Result,
     seen: Sequence[Occurrence],
     started_at: datetime,
-) -> None:
-    name = ", ".join(checks)
+) -> Difference:
+    tx.lock_project(turn.project_id)
+    found, snapshot = told_once(tx, turn, result)
+    name, site_url = ", ".join(checks), snapshot.url
+    open_ids = {finding.id for finding, _ in snapshot.open}
+    seen = [one for one in seen if one.finding.id in open_ids or not one.is_verified]
     step = Step(
         kind="check", name=name, input=site_url, output=tally(found), started_at=started_at, ended_at=tx.now
     )
@@ -137,3 +139,4 @@ def _record(
     save_inspection(tx, turn.id, site_url, found, snapshot)
     save_occurrences(tx, turn, site_url, seen)
     note_progress(tx, turn, None)
+    return found

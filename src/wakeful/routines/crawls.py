@@ -29,8 +29,8 @@ GATHERING_SECONDS = 0.3
 """Routines that wake together become runs within this time."""
 FRESH_SECONDS = 3600
 
-LoadFigures = Callable[[str], Awaitable[Figures | None]]
-"""A project's figures in search."""
+LoadFigures = Callable[[str, set[str]], Awaitable[Figures | None]]
+"""A project's figures in search, for these checks."""
 
 
 class _Share(NamedTuple):
@@ -88,8 +88,8 @@ class Crawls:
             return (await self._inspect(project_id, order, lambda _done, _known: None))[0]
 
     async def _inspect(self, project_id: str, order: Order, on_progress: OnProgress) -> list[Result]:
-        if any(CHECKS[name].uses_search for wish in order.wishes for name in wish.names):
-            site = replace(order.site, search=await self._figures(project_id))
+        if names := {name for wish in order.wishes for name in wish.names if CHECKS[name].uses_search}:
+            site = replace(order.site, search=await self._figures(project_id, names))
             order = order.model_copy(update={"site": site})
         return await inspect_apart(order, on_progress)
 

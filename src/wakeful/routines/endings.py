@@ -1,6 +1,7 @@
 """What the transaction that ends a run also writes: the chat, the snapshot, and what wakes next."""
 
 import re
+from datetime import timedelta
 
 import sqlalchemy as sa
 
@@ -15,6 +16,7 @@ from wakeful.routines.assignments import Assignment
 from wakeful.routines.batches import close_batch
 from wakeful.routines.inspections import forget_snapshot, move_snapshot_on
 from wakeful.routines.intake import take_events
+from wakeful.routines.reports import BLOCKED
 from wakeful.routines.routines import change_routine
 from wakeful.routines.runs import Wake, brings_something
 from wakeful.store.tables import messages, needs, routines, runs, turns
@@ -23,6 +25,7 @@ from wakeful.triggers.catalog import FINISHED
 from wakeful.triggers.events import parse_event
 
 FAILURES_BEFORE_PAUSE = 5
+_TOGETHER = timedelta(hours=1)
 
 
 def completed(
@@ -104,9 +107,19 @@ def _tell_the_chat(tx: Transaction, turn: Turn, title: str, outcome: Outcome) ->
             _send_out(tx, turn, "decisions", f"{title} needs a decision", _written_out(outcome))
         post(tx, turn.agent_id, "decision", outcome.report, title=title, run_id=turn.id, need_id=need_id)
         return "decision"
-    post(tx, turn.agent_id, "report", outcome.report, title=title, run_id=turn.id)
-    _send_out(tx, turn, "reports", title, outcome.report)
+    if not _repeats_a_block(tx, turn, title, outcome.report):
+        post(tx, turn.agent_id, "report", outcome.report, title=title, run_id=turn.id)
+        _send_out(tx, turn, "reports", title, outcome.report)
     return "reported"
+
+
+def _repeats_a_block(tx: Transaction, turn: Turn, title: str, report: str) -> bool:
+    """Routines that wake together are all kept out. Each receipt says so, and the chat hears it once."""
+    if not report.startswith(BLOCKED):
+        return False
+    same = sa.select(messages.c.id).where(messages.c.agent_id == turn.agent_id, messages.c.text == report)
+    lately = messages.c.created_at > tx.now - _TOGETHER
+    return tx.first(same.where(lately, messages.c.title != title).limit(1)) is not None
 
 
 def _written_out(decision: Decision) -> str:

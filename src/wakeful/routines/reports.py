@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from wakeful.checks.causes import own_evidence
 from wakeful.checks.findings import OUTAGE, Finding
 from wakeful.checks.snapshots import Difference
 from wakeful.prose import clipped, code_block, counted, escaped, linked, listed
@@ -16,23 +17,29 @@ FINDINGS_SHOWN = 20
 PAGES_SHOWN = 3
 FIELDS_SHOWN = 30
 EVIDENCE_CHARACTERS = 300
+DETAIL_CHARACTERS = 120
 VALUE_CHARACTERS = 2000
 PAYLOAD_CHARACTERS = 10_000
 ITEMS_CHARACTERS = 20_000
+BLOCKED = "**The site could not be checked.**"
 
 _INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
 
 
 def report_by_code(assignment: Assignment, found: Difference | None) -> str:
     """The findings, or else what woke the run. Empty if there is neither."""
-    parts = list(_findings(found)) if found and (found.new or found.fixed) else []
+    parts = [findings_text(found)] if found and (found.new or found.fixed) else []
     if found is None or assignment.brings_something:
         parts += _what_woke_it(assignment)
     return "\n\n".join(parts)
 
 
+def findings_text(found: Difference) -> str:
+    return "\n\n".join(_findings(found))
+
+
 def blocked_notice(remedy: str) -> str:
-    return f"**The site could not be checked.** {escaped(remedy)}"
+    return f"{BLOCKED} {escaped(remedy)}"
 
 
 def tally(found: Difference) -> str:
@@ -73,10 +80,12 @@ def _findings(found: Difference) -> Iterator[str]:
 
 
 def _new_finding(finding: Finding) -> str:
-    where = f"On {_pages(finding)}." if finding.pages and finding.rule != OUTAGE else ""
+    evidence = own_evidence(finding)
+    where = _pages(finding, with_details=not evidence) if finding.rule != OUTAGE else ""
     lines = (
         f"- **{finding.severity.title()}:** {escaped(finding.message)}",
-        f"{escaped(clipped(finding.evidence, EVIDENCE_CHARACTERS))} {where}".strip(),
+        escaped(clipped(evidence, EVIDENCE_CHARACTERS)),
+        where and f"On {where}.",
         escaped(finding.fix),
     )
     return "\\\n  ".join(filter(None, lines))
@@ -86,11 +95,16 @@ def _fixed_finding(finding: Finding) -> str:
     return f"- {escaped(finding.message)}"
 
 
-def _pages(finding: Finding) -> str:
+def _pages(finding: Finding, with_details: bool) -> str:
     short = finding.shortened(PAGES_SHOWN)
-    links = [linked(url, "/" + url.split("/", 3)[-1]) for url in short.pages]
+    links = [_page(url, short.details.get(url, "") if with_details else "") for url in short.pages]
     rest = [counted(short.more_pages, "more page")] if short.more_pages else []
     return listed(links + rest)
+
+
+def _page(url: str, detail: str) -> str:
+    link = linked(url, "/" + url.split("/", 3)[-1])
+    return f"{link} ({escaped(clipped(detail, DETAIL_CHARACTERS))})" if detail else link
 
 
 def _what_woke_it(assignment: Assignment) -> Iterator[str]:

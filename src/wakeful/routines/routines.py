@@ -1,6 +1,6 @@
 """A routine is work that runs with nobody there: instructions, checks, and its wake-ups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from wakeful.chats.live import Limits
+from wakeful.chats.needs import connection_for, withdraw_need
 from wakeful.chats.permissions import Permissions
 from wakeful.chats.turns import admit, park_turns, release_holds, unpark_turns
 from wakeful.checks.registry import known_checks
@@ -100,7 +101,15 @@ def change_routine(tx: Transaction, routine_id: str, patch: Mapping[str, Any]) -
     elif (new.event, new.batch_seconds) != (old.event, old.batch_seconds):
         retime_batch(tx, routine_id, new.batch_seconds)
     _change_queued_runs(tx, row, old, new)
+    kept = () if new.paused and not old.paused else new.checks
+    _stop_asking_for(tx, row.project_id, set(old.checks).difference(kept))
     return get_routine(tx, routine_id)
+
+
+def _stop_asking_for(tx: Transaction, project_id: str, checks: Iterable[str]) -> None:
+    """What a check lacks needs nobody once the check no longer runs."""
+    for check in checks:
+        withdraw_need(tx, project_id, connection_for(check))
 
 
 def _change_queued_runs(tx: Transaction, row: Row, old: RoutineFields, new: RoutineFields) -> None:
@@ -129,6 +138,7 @@ def delete_routine(tx: Transaction, routine_id: str) -> None:
         raise Conflict("The routine has a run under way or waiting. Cancel that first.")
     tx.execute(turns.delete().where(thread))
     tx.execute(routines.delete().where(routines.c.id == routine_id))
+    _stop_asking_for(tx, routine.project_id, routine.checks)
     admit(tx, routine.project_id)
 
 

@@ -23,11 +23,12 @@ class SearchConsole:
         self._vault = vault
         self._allow_private = allow_private
 
-    async def figures(self, project_id: str) -> Figures | None:
-        """From the API if there is a key, and else from the exports. With neither, a person is asked."""
+    async def figures(self, project_id: str, checks: Collection[str]) -> Figures | None:
+        """From the API if there is a key, and else from the exports. With neither, `keywords` asks."""
         row = await self._db.read(stored.load_key, project_id)
         if row is None:
-            if not (exported := await self._db.read(stored.load_exported, project_id)):
+            exported = await self._db.read(stored.load_exported, project_id)
+            if not exported and stored.CHECK in checks:
                 await self._db.write(stored.ask_for_figures, project_id)
             return exported
         url, now = await self._site_url(project_id), self._db.clock()

@@ -5,14 +5,16 @@ from typing import Any, get_args
 import sqlalchemy as sa
 from pydantic import Field, TypeAdapter
 
-from wakeful.chats.needs import ask_for_a_connection, withdraw_need
+from wakeful.chats.needs import ask_for_a_connection, connection_for, withdraw_need
 from wakeful.checks.search.figures import Figures, Kind
 from wakeful.prose import escaped
 from wakeful.shapes import Instant, Shape
 from wakeful.store.tables import projects, search_exports, search_keys
 from wakeful.store.transactions import Reader, Row, Transaction
 
-NEED = "connection/search-console"
+CHECK = "keywords"
+"""The one check that asks for figures. The others do without."""
+NEED = connection_for(CHECK)
 FIGURES = TypeAdapter(Figures)
 
 

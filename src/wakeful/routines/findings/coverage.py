@@ -8,6 +8,7 @@ from wakeful.checks.findings import OUTAGE
 from wakeful.checks.registry import CHECKS
 from wakeful.checks.snapshots import Difference
 from wakeful.routines.findings.occurrences import forget_fixed, forget_occurrences, of_the_site
+from wakeful.routines.findings.outages import OUTAGE_ID
 from wakeful.routines.findings.trends import note_tally
 from wakeful.shapes import Instant, Shape
 from wakeful.store.tables import coverages, routines, runs
@@ -28,7 +29,8 @@ def cover(tx: Transaction, turn: Turn, site_url: str, found: Difference) -> None
     """From now on this run's occurrences stand for its routine."""
     if former := tx.scalar(sa.select(coverages.c.run_id).where(coverages.c.routine_id == turn.thread_id)):
         forget_occurrences(tx, former)
-    forget_fixed(tx, turn.project_id, found.fixed)
+    # Any run that saw a page ends an outage, also one that did not tell of it.
+    forget_fixed(tx, turn.project_id, [one.id for one in found.fixed] + ([OUTAGE_ID] if found.pages else []))
     outages = (one.message for one in (*found.new, *found.still_open) if one.rule == OUTAGE)
     row = {
         "routine_id": turn.thread_id,

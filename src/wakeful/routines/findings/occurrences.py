@@ -83,14 +83,14 @@ def forget_occurrences(tx: Transaction, run_id: str) -> None:
     tx.execute(occurrences.delete().where(occurrences.c.run_id == run_id))
 
 
-def forget_fixed(tx: Transaction, project_id: str, fixed: Iterable[Finding]) -> None:
+def forget_fixed(tx: Transaction, project_id: str, finding_ids: Iterable[str]) -> None:
     """What one routine saw fixed does not stay open because another has not run since."""
     runs = sa.select(coverages.c.run_id).join_from(coverages, routines)
     theirs = occurrences.c.run_id.in_(runs.where(routines.c.project_id == project_id))
-    for finding in fixed:
+    for finding_id in finding_ids:
         tx.execute(
             occurrences.delete().where(
-                theirs, occurrences.c.finding_id == finding.id, occurrences.c.is_verified
+                theirs, occurrences.c.finding_id == finding_id, occurrences.c.is_verified
             )
         )
 
