@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import signal
 import ssl
 import subprocess
 import sys
@@ -106,3 +107,15 @@ def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_report():
     os.close(screen)
     assert b"Checking" in shown
     assert json.loads(done.stdout)["pages"] == 1
+
+
+def test_a_long_report_is_whole_though_a_signal_interrupts_an_unbuffered_pipe():
+    with serve({"/": page(*(link(f"/{number}{'x' * 900}") for number in range(100)))}) as site:
+        command = [*COMMAND, site.url, *LINKS, "--format", "json"]
+        unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=unbuffered) as process:
+            process.stdout.peek()
+            process.send_signal(signal.SIGSTOP)
+            os.waitpid(process.pid, os.WUNTRACED)
+            process.send_signal(signal.SIGCONT)
+            assert len(json.load(process.stdout)["findings"]) == 100

@@ -1,6 +1,7 @@
 """The `wakeful` command."""
 
 import sys
+from io import BufferedWriter, FileIO, TextIOWrapper
 
 import typer
 
@@ -25,6 +26,10 @@ app.add_typer(judge, name="judge")
 
 
 def main() -> None:
+    # Under PYTHONUNBUFFERED, Python drops the rest of a long write to a pipe when a signal interrupts it.
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), FileIO):
+        whole = BufferedWriter(FileIO(raw.fileno(), "w", closefd=False))
+        sys.stdout = TextIOWrapper(whole, sys.stdout.encoding, sys.stdout.errors, line_buffering=True)
     try:
         app(prog_name="wakeful")
     except WakefulError as error:
