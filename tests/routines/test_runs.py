@@ -6,6 +6,7 @@ from tests.api import eventually, on
 from tests.model import TOKENS_IN, TOKENS_OUT, Held, Refusal, calls, reports, says
 from tests.sites import Reply, link, page
 
+pytestmark = pytest.mark.usefixtures("crawls_in_process")
 LINKS = ["broken-links"]
 
 

@@ -6,6 +6,8 @@ import pytest
 from tests.model import Refusal, calls, reports
 from tests.sites import Reply, link, page
 
+pytestmark = pytest.mark.usefixtures("crawls_in_process")
+
 
 def coverage(project):
     return next(one for one in project.api.all(f"{project.path}/coverage") if one["check"] == "broken-links")
