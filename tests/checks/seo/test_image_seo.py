@@ -50,14 +50,16 @@ async def test_a_fault_is_found_and_its_near_misses_are_not(site, run, rule, fau
     assert finding.target == site.at("/rye-loaf-2.jpg")
 
 
-async def test_a_logo_is_one_finding_and_many_photos_are_a_few(site, run):
+async def test_a_logo_is_one_finding_and_many_photos_are_another(site, run):
     logo = img(src="/logo.png")
     site.pages.update({f"/{n}": page(logo, img(src=f"/{n}.jpg")) for n in range(1, 10)})
     site.pages["/"] = page(logo, *map(link, site.pages))
     found = (await run("image-seo")).new
-    assert (len(found), found[0].target, len(found[0].pages)) == (6, site.at("/logo.png"), 10)
+    assert (len(found), found[0].target, len(found[0].pages)) == (2, site.at("/logo.png"), 10)
     site.pages["/9"] = page(logo, img(src="/0.jpg"))
     assert not (await run("image-seo")).fixed
+    site.pages.update({f"/{n}": page(logo) for n in range(3, 10)})
+    assert not (await run("image-seo")).changed
 
 
 async def test_a_model_gets_the_image_with_the_text_around_it_once(site, run):

@@ -85,3 +85,11 @@ def test_a_link_from_a_strong_page_counts_for_more():
     inbound = [[1, 2, 3], [0], [], [], [3]]
     hub, favourite, unlinked, _, other = link_scores(inbound, outbound)
     assert 100 == hub > favourite > other > unlinked == 0
+
+
+async def test_a_page_that_fails_once_makes_no_orphans(site, run):
+    site.pages.update({"/": page(link("/list")), "/list": page(link("/post")), "/post": page(HOME)})
+    await found(run)
+    site.pages["/list"] = Reply(status=503)
+    assert not await found(run)
+    assert list(await found(run)) == ["orphan"]

@@ -6,8 +6,8 @@ from itertools import islice
 
 from wakeful.checks.causes import Causes, Rule
 from wakeful.checks.findings import Excerpt, Severity
+from wakeful.checks.search.telling import shortlist
 from wakeful.checks.seo.editions import without_locale
-from wakeful.checks.seo.foremost import foremost
 from wakeful.checks.seo.images import Flaw, flaws_of
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.fetch.urls import path_of
@@ -47,24 +47,45 @@ _RULES = {
 class Memory(Shape):
     named: dict[str, list[str]] = {}
     """By rule, the images that have a finding of their own."""
+    grouped: list[str] = []
+    """The rules that have a finding for the other images."""
+    first: list[str] = []
+    """The images that a model was to get first."""
 
 
 def conclude(evidence: Evidence[Flaws]) -> Verdict:
     causes, before = Causes("image-seo", _RULES), Memory.model_validate(evidence.memory or {})
     named: dict[str, list[str]] = {}
-    wanting_words: list[Sightings] = []
+    grouped: list[str] = []
+    first: dict[str, Sightings] = {}
     for rule, images in _sightings(evidence).items():
         ranked = sorted(images, key=lambda image: (-len(images[image]), image))
-        room = 0 if rule == _SIZE else _NAMED
-        named[rule] = foremost(filter(None, ranked), before.named.get(rule, ()), room)
+        named[rule] = _named(rule, ranked, images, before)
+        if len(named[rule]) < len(ranked):
+            grouped.append(rule)
         for image in ranked:
             cause = image if image in named[rule] else ""
             for url, flaw in images[image].items():
                 target = flaw.image if cause or len(images) == 1 else None
                 causes.add(rule, url, _shown(flaw, evidence), cause=cause, target=target)
-        wanting_words += [images[image] for image in named[rule]]
-    excerpts = list(islice(_excerpts(wanting_words, before, evidence), _EXCERPTS))
-    return Verdict(causes.findings(), excerpts=excerpts, memory=Memory(named=named).to_json())
+        if rule != _SIZE:
+            first |= {image: images[image] for image in ranked[:_EXCERPTS] if image}
+    excerpts = list(islice(_excerpts(first, before, evidence), _EXCERPTS))
+    memory = Memory(named=named, grouped=grouped, first=list(first))
+    return Verdict(causes.findings(), excerpts=excerpts, memory=memory.to_json())
+
+
+def _named(rule: str, ranked: list[str], images: dict[str, Sightings], before: Memory) -> list[str]:
+    """Many images that are on one page each have one cause: the template that shows them."""
+    earlier = before.named.get(rule, ())
+    # An image that left the others' finding for one of its own would seem to be new.
+    has_room = rule != _SIZE and rule not in before.grouped
+    apart = [
+        image
+        for image in filter(None, ranked)
+        if image in earlier or (has_room and (len(ranked) <= _NAMED or len(images[image]) > 1))
+    ]
+    return shortlist(apart, earlier, _NAMED)
 
 
 def _sightings(evidence: Evidence[Flaws]) -> dict[str, dict[str, Sightings]]:
@@ -88,10 +109,10 @@ def _shown(flaw: Flaw, evidence: Evidence[Flaws]) -> str:
     return f"{clipped(address, 180) or 'an inline image'} {flaw.detail.strip()}".rstrip()
 
 
-def _excerpts(images: list[Sightings], before: Memory, evidence: Evidence[Flaws]) -> Iterator[Excerpt]:
-    for sightings in images:
+def _excerpts(images: dict[str, Sightings], before: Memory, evidence: Evidence[Flaws]) -> Iterator[Excerpt]:
+    for image, sightings in images.items():
         url, flaw = next(iter(sightings.items()))
-        if _identity(flaw) in before.named.get(flaw.rule, ()) and evidence.changed.isdisjoint(sightings):
+        if image in before.first and evidence.changed.isdisjoint(sightings):
             continue
         blocks = [block.text for block in evidence.blocks_of(url)]
         place = next((n for n, text in enumerate(blocks) if flaw.cue and flaw.cue[:30] in text), None)

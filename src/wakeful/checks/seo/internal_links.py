@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from statistics import median
 
+from wakeful.checks.bounds import is_file
 from wakeful.checks.causes import Causes, Rule
 from wakeful.checks.findings import Finding, finding_id
+from wakeful.checks.search.telling import shortlist
+from wakeful.checks.seo.addresses import IN_DOUBT
 from wakeful.checks.seo.anchors import Anchors, anchors_at_fault
 from wakeful.checks.seo.editions import is_continuation
-from wakeful.checks.seo.foremost import foremost
 from wakeful.checks.seo.link_graph import LinkGraph, link_scores
 from wakeful.checks.seo.mentions import sentence_with, unlinked_mentions
+from wakeful.checks.seo.sitemap_files import sitemaps_of
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
-from wakeful.fetch.responses import Response
-from wakeful.fetch.sitemaps import read_sitemap
 from wakeful.fetch.urls import path_of
 from wakeful.prose import clipped, counted
 from wakeful.shapes import Shape
@@ -67,6 +68,8 @@ Linking = Evidence[Anchors | None]
 class Memory(Shape):
     mentioned: list[str] = []
     strongest: list[str] = []
+    unread: list[str] = []
+    """The linked pages that gave no answer."""
 
 
 def conclude(evidence: Linking) -> Verdict:
@@ -76,7 +79,10 @@ def conclude(evidence: Linking) -> Verdict:
     _add_own_faults(causes, evidence, graph, pages)
     mentioned = _add_mentions(causes, evidence, graph, before.mentioned)
     notices, strongest = [], before.strongest
-    if not evidence.crawl.capped:
+    unread = _unread(evidence)
+    # One page's bad day would make orphans of all that only it leads to, and mend them on the next.
+    is_whole = not evidence.crawl.capped and (evidence.memory is None or set(unread) <= set(before.unread))
+    if is_whole:
         _add_distances(causes, evidence, graph, pages)
         if len(pages) >= _LEAST_SCORED:
             every_score = link_scores(graph.inbound, graph.outbound)
@@ -89,8 +95,15 @@ def conclude(evidence: Linking) -> Verdict:
                 causes.add("weak-page", url, told[url])
             strongest = sorted(list(told)[:_SHOWN])
             notices = [_score_notice(told)] if strongest != before.strongest else []
-    memory = Memory(mentioned=mentioned, strongest=strongest)
-    return Verdict(causes.findings(), notices, memory=memory.to_json())
+    memory = Memory(mentioned=mentioned, strongest=strongest, unread=unread)
+    undecided = set() if is_whole else {"orphan", "cut-off", "deep", "weak-page"}
+    return Verdict(causes.findings(), notices, undecided=undecided, memory=memory.to_json())
+
+
+def _unread(evidence: Linking) -> list[str]:
+    crawl = evidence.crawl
+    silent = (url for url, visit in crawl.visits.items() if visit.state in (*IN_DOUBT, "failing"))
+    return sorted(url for url in silent if crawl.owns(url) and not is_file(url))
 
 
 def _add_own_faults(causes: Causes, evidence: Linking, graph: LinkGraph, pages: dict[str, int]) -> None:
@@ -127,7 +140,7 @@ def _add_distances(causes: Causes, evidence: Linking, graph: LinkGraph, pages: d
     # What hangs from an orphan is mended with it.
     explained = graph.clicks_from(unlinked)
     hinted = {graph.number_of(url) for url in _hints(evidence)}
-    listed = {graph.number_of(url) for url in _listed(evidence)}
+    listed = {graph.number_of(url) for _, sitemap in sitemaps_of(crawl) for url in sitemap.pages}
     unread = any(visit.state == "endless" or visit.status >= 500 for visit in crawl.visits.values())
     doubt = "; a page that was not read may link to it" if unread or path_of(crawl.folder) != "/" else ""
     for url, number in lost.items():
@@ -142,12 +155,6 @@ def _hints(evidence: Linking) -> Iterator[str]:
     """What other pages name in their heads, such as a language that a script switches to."""
     for url, links in evidence.crawl.pages.items():
         yield from (link.url for link in links if link.kind == "hint" and link.url != url)
-
-
-def _listed(evidence: Linking) -> Iterator[str]:
-    for answer in evidence.crawl.sitemaps.values():
-        if isinstance(answer, Response) and answer.ok:
-            yield from read_sitemap(answer).pages
 
 
 def _weak_pages(
@@ -187,7 +194,7 @@ def _add_mentions(causes: Causes, evidence: Linking, graph: LinkGraph, earlier: 
     """The longest names first, since they are the least likely to mean something else."""
     mentions = unlinked_mentions(evidence.crawl, evidence.index, graph, evidence.blocks_of)
     ranked = sorted(mentions, key=lambda page: (-max(map(len, mentions[page].values())), page))
-    chosen = foremost([page for page in ranked if page != evidence.crawl.home], earlier, _SHOWN)
+    chosen = shortlist([page for page in ranked if page != evidence.crawl.home], earlier, _SHOWN)
     for page in chosen:
         for url, phrase in mentions[page].items():
             if sentence := sentence_with(phrase, evidence.blocks_of(url)):
