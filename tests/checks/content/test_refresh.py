@@ -18,9 +18,8 @@ def page(*body, **parts):
 
 
 def markup(kind, **fields):
-    return (
-        f'<script type="application/ld+json">{json.dumps({"@graph": [{"@type": kind, **fields}]})}</script>'
-    )
+    data = {"@context": "https://schema.org", "@graph": [{"@type": kind, **fields}]}
+    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
 
 
 CASES = {
@@ -75,6 +74,7 @@ CASES = {
         [
             page(f"<p>This offer ends March 31, {PAST}.</p>"),
             page(f"<p>20% off all bread! Valid until {PAST}-03-31.</p>"),
+            page("<p itemscope itemtype=https://schema.org/Offer>", f"<i itemprop=validThrough>{PAST}-03-31"),
             page(f"<p>Angebot nur bis 31.03.{PAST}</p>"),
             page(head=markup("Product", offers={"@type": "Offer", "priceValidUntil": f"{PAST}-03-31"})),
         ],

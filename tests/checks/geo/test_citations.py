@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.sites import link, page
@@ -8,8 +10,9 @@ ANSWER = "<p>Rye bread keeps for a week when you wrap it in a linen cloth.</p>"
 REST = f"<h2>Storing</h2><p>{'A loaf stays fresh for longer in a cool and dry cupboard. ' * 8}</p>"
 GERMAN = f"<p>{'Ein Brot bleibt in einem kühlen und trockenen Schrank länger frisch. ' * 9}</p>"
 FIGURE = "<p>About 42% of all bread is thrown away.</p>"
-POST = '{"@type": "BlogPosting", "author": "Ann", "datePublished": "2024-05-03"}'
-SCHEMA = f'<script type="application/ld+json">{POST}</script>'
+POST = {"@type": "BlogPosting", "author": "Ann", "datePublished": "2024-05-03"}
+DATA = json.dumps({"@context": "https://schema.org", **POST})
+SCHEMA = f'<script type="application/ld+json">{DATA}</script>'
 
 
 def article(opening=ANSWER, end="", byline=BYLINE, head=""):

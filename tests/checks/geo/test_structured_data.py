@@ -41,6 +41,18 @@ def crumbs(*items):
     [
         ("syntax", "line 2, column 8", script('{\n"a": 1,}'), script("//<![CDATA[\n{}\n//]]>")),
         ("context-missing", "block 1", script(json.dumps(POST)), ld({"@graph": [POST]})),
+        (
+            "type-misspelt",
+            "Product is",
+            ld({"@type": "Prodcut"}),
+            ld({"@type": ["Motel", "ItemList", "Project"]}),
+        ),
+        (
+            "itemscope-missing",
+            'itemprop="name"',
+            "<b itemprop=name>Rye</b>",
+            "<p itemscope><b itemprop=name>Rye</b>",
+        ),
         ("type-missing", "block 1", ld({"name": "Rye"}), "No markup at all."),
         (
             "reference-dangling",

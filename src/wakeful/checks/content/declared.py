@@ -1,15 +1,12 @@
 """What a page's markup says about it: its kind, its author, its dates and its offers."""
 
-import json
 import re
-from collections.abc import Iterator
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wakeful.checks.blocks import content_of
+from wakeful.checks.geo.items import Item, Markup
 from wakeful.checks.pages import Page
-
-Thing = dict[str, Any]
 
 _ISO_DAY = re.compile(r"\s*(\d{4})-(\d\d)-(\d\d)")
 _DATE_TAGS = {
@@ -22,14 +19,14 @@ _MOST_TIMES = 2
 
 
 class Declared(NamedTuple):
-    things: list[Thing]
-    """Every object in its JSON-LD, however deep."""
+    items: list[Item]
     tags: dict[str, str]
     """The content of each meta tag, by its name in lower case."""
 
     @property
-    def articles(self) -> list[Thing]:
-        return [thing for thing in self.things if is_a(thing, *_ARTICLES)]
+    def is_an_article(self) -> bool:
+        """JSON-LD and microdata may each say so. More than two are the entries of a list."""
+        return sum(is_a(item, *_ARTICLES) for item in self.items) in (1, 2)
 
 
 def declared_by(page: Page) -> Declared:
@@ -38,13 +35,11 @@ def declared_by(page: Page) -> Declared:
         said = meta.attributes
         if name := said.get("property") or said.get("name") or said.get("itemprop"):
             tags[name.lower()] = said.get("content") or ""
-    scripts = page.tree.css('script[type="application/ld+json" i]') if page.is_scripted else []
-    return Declared([thing for script in scripts for thing in _things(script.text())], tags)
+    return Declared(Markup(page).items, tags)
 
 
-def is_a(thing: Thing, *endings: str) -> bool:
-    kinds = thing.get("@type")
-    return any(str(kind).endswith(endings) for kind in (kinds if isinstance(kinds, list) else [kinds]))
+def is_a(item: Item, *endings: str) -> bool:
+    return any(kind.endswith(endings) for kind in item.types)
 
 
 def own_date(page: Page, declared: Declared) -> date | None:
@@ -52,10 +47,10 @@ def own_date(page: Page, declared: Declared) -> date | None:
 
     A `Last-Modified` header is the build's, and a footer's year the template's, so neither counts.
     """
-    said: list[object] = [value for name, value in declared.tags.items() if name in _DATE_TAGS]
-    for thing in declared.things:
-        if is_a(thing, *_PAGES):
-            said += [thing.get("dateModified"), thing.get("datePublished")]
+    said = [value for name, value in declared.tags.items() if name in _DATE_TAGS]
+    for item in declared.items:
+        if is_a(item, *_PAGES):
+            said += [item.text("dateModified"), item.text("datePublished")]
     days = [day for day in map(iso_day, said) if day]
     if not days and page.tree.tags("time") and (content := content_of(page.tree)):
         times = content.css(
@@ -67,8 +62,8 @@ def own_date(page: Page, declared: Declared) -> date | None:
     return max(days, default=None)
 
 
-def iso_day(value: object) -> date | None:
-    found = _ISO_DAY.match(value) if isinstance(value, str) else None
+def iso_day(value: str) -> date | None:
+    found = _ISO_DAY.match(value)
     return day_of(*map(int, found.groups())) if found else None
 
 
@@ -78,17 +73,3 @@ def day_of(year: int, month: int, day: int) -> date | None:
         return date(year, month, day) if year > 1970 else None
     except ValueError:
         return None
-
-
-def _things(source: str) -> Iterator[Thing]:
-    try:
-        left = [json.loads(source, strict=False)]
-    except (ValueError, RecursionError):
-        return
-    while left:
-        value = left.pop()
-        if isinstance(value, dict):
-            yield value
-            left += value.values()
-        elif isinstance(value, list):
-            left += value

@@ -103,11 +103,11 @@ def copyright_year(page: Page) -> Iterator[Lapse]:
 
 
 def offers_in_markup(declared: Declared) -> Iterator[Lapse]:
-    for thing in declared.things:
-        if is_a(thing, "Offer", "PriceSpecification", "JobPosting"):
+    for item in declared.items:
+        if is_a(item, "Offer", "PriceSpecification", "JobPosting"):
             for field in _ENDS:
-                if day := iso_day(thing.get(field)):
-                    yield Lapse("expired-offer", day, f"has {field} {day} in its JSON-LD")
+                if day := iso_day(item.text(field)):
+                    yield Lapse("expired-offer", day, f"has {field} {day} in its markup")
 
 
 def _end_of_last_year_in(text: str, grace: int = 0) -> date:

@@ -107,7 +107,7 @@ def conclude(evidence: Evidence[Note | None]) -> Verdict:
 
 
 def _is_an_article(page: Page, declared: Declared) -> bool:
-    if declared.articles:
+    if declared.is_an_article:
         return bool(page.blocks)
     title = title_of(page)
     if is_home(page.url) or is_service(page.url, title):
@@ -129,7 +129,7 @@ def _missing_credits(page: Page, declared: Declared) -> Iterator[tuple[str, str]
     has_author = _names_an_author(page, declared)
     has_date = bool(own_date(page, declared) or page.tree.tags("time") or shows_a_date(page.blocks))
     is_post = (
-        declared.articles or "article:published_time" in declared.tags or _BLOG.search(path_of(page.url))
+        declared.is_an_article or "article:published_time" in declared.tags or _BLOG.search(path_of(page.url))
     )
     if not is_post and any(block.text != block.prose for block in page.blocks):
         return
@@ -157,7 +157,7 @@ def _is_english(page: Page) -> bool:
 def _names_an_author(page: Page, declared: Declared) -> bool:
     return bool(
         any(declared.tags.get(name) for name in ("author", "article:author", "dc.creator"))
-        or any(thing.get("author") for thing in declared.things)
+        or any("author" in item.fields for item in declared.items)
         or page.tree.css_first(_AUTHOR)
         or any(map(_BYLINE.search, lines_at_the_edges(page.blocks)))
     )

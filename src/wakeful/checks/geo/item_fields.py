@@ -21,6 +21,9 @@ _AVAILABILITY = re.compile(
     "|OutOfStock|PreOrder|PreSale|Reserved|SoldOut)",
     re.IGNORECASE,
 )
+# A shorter one is too like others, as Hotel is like Motel.
+_SHORTEST_TYPE = 6
+_LONGEST_TYPE = 40
 # An item in one of these fields is what the page is about, though it is nested.
 _SUBJECTS = ("mainEntity", "breadcrumb")
 
@@ -56,6 +59,26 @@ def subjects(items: list[Item]) -> list[Item]:
         if any(not kind.only_as_part for kind in kinds_of(item))
         if not item.holders or any(name in _SUBJECTS for _, name in item.holders) or _is_pointed_back_at(item)
     ]
+
+
+def misspelt_types(items: list[Item]) -> Iterator[Fault]:
+    """Those one slip away from a rich result's type. Any other may be one of schema.org's many."""
+    for name in sorted({name for item in items for name in item.types if len(name) <= _LONGEST_TYPE}):
+        if name.lower() not in _kinds():
+            for meant in sorted({_by_slip()[slip] for slip in _slips(name) if slip in _by_slip()})[:1]:
+                yield Fault("type-misspelt", name, f"{meant} is probably meant")
+
+
+@cache
+def _by_slip() -> dict[str, str]:
+    names = (name for kind in _kinds().values() for name in (kind.name, *kind.also))
+    return {slip: name for name in names if len(name) >= _SHORTEST_TYPE for slip in _slips(name)}
+
+
+def _slips(name: str) -> set[str]:
+    """Two names share one of these if a letter was added, dropped, changed or moved."""
+    name = name.lower()
+    return {name[:place] + name[place + 1 :] for place in range(len(name) + 1)}
 
 
 def field_faults(subjects: list[Item]) -> Iterator[Fault]:

@@ -12,6 +12,7 @@ from wakeful.fetch.urls import resolve_if_valid
 
 _SCHEMA = re.compile(r"^(?:https?://(?:www\.)?schema\.org/|schema:)")
 _WRAPPER = re.compile(r"\A(?:/[/*] ?)?<!\[CDATA\[(?: ?\*/)?|(?:/[/*] ?)?\]\]>(?: ?\*/)?\Z")
+_LOOSE = "[itemtype]:not([itemscope]), body [itemprop]:not(meta, link, [itemscope], [itemscope] *)"
 _VALUE_IN = {
     **dict.fromkeys(("a", "area", "link"), "href"),
     **dict.fromkeys(("img", "audio", "video", "source", "iframe", "embed"), "src"),
@@ -60,6 +61,14 @@ class Markup:
             self._read_block(number, script.text())
         for scope in page.tree.css('[itemscope][itemtype*="schema.org"]'):
             self._scopes[scope.mem_id] = self._new_item(scope)
+        # With itemref, an item may borrow properties from anywhere.
+        if (node := page.tree.css_first(_LOOSE)) and not page.tree.css_first("[itemref]"):
+            said = (
+                f"<{node.tag} itemtype>"
+                if "itemtype" in node.attributes
+                else f'itemprop="{node.attrs.sget("itemprop")[:60]}"'
+            )
+            self.faults.append(Fault("itemscope-missing", "", f"{said} has no itemscope"))
         if self._scopes:
             self._read_microdata()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wakeful.checks.causes import Causes, Rule
 from wakeful.checks.geo.item_agreement import disagreements
-from wakeful.checks.geo.item_fields import field_faults, subjects
+from wakeful.checks.geo.item_fields import field_faults, misspelt_types, subjects
 from wakeful.checks.geo.items import Fault, Item, Markup
 from wakeful.checks.pages import Page
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
@@ -29,6 +29,10 @@ _RULES = {
         "error", "JSON-LD with no @context", 'Add "@context": "https://schema.org".'
     ),
     "type-missing": Rule.having("warning", "a JSON-LD item with no @type", "Name its schema.org type."),
+    "type-misspelt": Rule.having("warning", "markup of the unknown type {cause}", "Correct its spelling."),
+    "itemscope-missing": Rule.having(
+        "warning", "microdata that belongs to no item", "Put itemscope and itemtype on the element around it."
+    ),
     "reference-dangling": Rule.having(
         "warning",
         "a reference to an @id that is not defined",
@@ -57,7 +61,13 @@ def read(page: Page) -> Faults:
     main = subjects(markup.items)
     # A block that could not be read may hold what the others refer to.
     dangling = () if markup.faults else _dangling(markup.items, page)
-    faults = [*markup.faults, *dangling, *field_faults(main), *disagreements(main, page)]
+    faults = [
+        *markup.faults,
+        *dangling,
+        *misspelt_types(markup.items),
+        *field_faults(main),
+        *disagreements(main, page),
+    ]
     return tuple({fault[:2]: fault for fault in reversed(faults)}.values()) or None
 
 
