@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tests.sites import Reply, link, page
 from wakeful.checks.blocks import CODE
+from wakeful.checks.notes import Notes
 from wakeful.checks.pages import Page
 from wakeful.checks.reading import Reading
 from wakeful.checks.shelf import open_shelf
@@ -48,13 +49,25 @@ def test_after_a_publish_a_page_is_read_again_only_if_its_hash_changed(tmp_path)
             reading = Reading(examiners, shelf, after_publish)
             reading.read(page)
             assert reading.blocks_of(page.url) == page.blocks
-            return reading.notes["check"][page.url]
+            return reading.notes["check"].by_page()[page.url]
 
     assert [note(page_of(text), True) for text in ("one", "one", "two")] == ["one", "one", "two"]
     assert read == ["one", "two"]
     note(page_of("two", **{"X-Robots-Tag": "noindex"}), True)
     note(page_of("two", **{"X-Robots-Tag": "noindex"}), False)
     assert read == ["one", "two", "two", "two"]
+
+
+def test_notes_come_back_whole_and_in_order_however_many_there_are():
+    notes, given = Notes(), {f"/{number}": {"number": number} for number in range(1234)}
+    for url, note in given.items():
+        notes.add(url, note)
+    assert list(notes.by_page().items()) == sorted(given.items())
+
+
+def test_data_in_a_script_does_not_make_a_short_page_a_shell():
+    assert not page_of(page('<script type="application/ld+json">{}</script>Hello')).is_shell
+    assert page_of(page('<script type="module">go()</script>Hello')).is_shell
 
 
 async def test_a_page_that_is_empty_without_javascript_is_shown_to_a_browser(site, other, run):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import sqlalchemy as sa
-from pydantic import JsonValue
 
 from wakeful.changes import trees
 from wakeful.changes.changes import tell
@@ -65,7 +64,7 @@ async def check(db: Database, checking: Checking, project_id: str, due: Sequence
     """One crawl serves them all."""
     findings = as_questions([finding for one in due for finding in one.findings])
     # Some faults, such as an outdated translation, show only against what the routine remembers.
-    memory: dict[str, JsonValue] = {}
+    memory: dict[str, str] = {}
     for one in due:
         snapshot = await db.read(snapshot_of, project_id, one.change.routine_id)
         memory |= snapshot.memory if snapshot else {}

@@ -77,15 +77,13 @@ def _main() -> None:
     # A service manager signals every process, and only the server knows how to stop a run.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     gc.set_threshold(200_000)
-    import uvloop
-
-    from wakeful.checks.inspect import inspect_together
+    from wakeful.checks.inspect import inspect_together, run_to_its_end
 
     order = Order.model_validate_json(sys.stdin.buffer.readline())
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     inspection = inspect_together(order, lambda *counts: _tell(_News(progress=counts)))
     try:
-        _tell(_News(results=uvloop.run(inspection)))
+        _tell(_News(results=run_to_its_end(inspection)))
     except WakefulError as error:
         _tell(_News(error=str(error), offline=isinstance(error, Offline)))
 

@@ -7,7 +7,7 @@ from wakeful.checks.causes import examples
 from wakeful.checks.findings import OUTAGE, Finding, finding_id, ranked
 from wakeful.checks.orders import Result
 from wakeful.checks.site import Site
-from wakeful.checks.snapshots import Difference, Snapshot
+from wakeful.checks.snapshots import Difference, Snapshot, as_memory
 from wakeful.checks.verdicts import Verdict
 from wakeful.checks.visits import Crawl
 from wakeful.prose import counted
@@ -53,12 +53,7 @@ def compare(
         pages=len(crawl.pages),
         capped=crawl.capped,
     )
-    snapshot = Snapshot(
-        url=site.url,
-        pages=_pages_to_revisit(previous, site, crawl),
-        endless=sorted(endless),
-        memory={name: verdict.memory for name, verdict in verdicts.items() if verdict.memory is not None},
-    )
+    snapshot = Snapshot(url=site.url, pages=_pages_to_revisit(previous, site, crawl), endless=sorted(endless))
     return difference, snapshot.holding(new + still_open)
 
 
@@ -80,7 +75,7 @@ def with_verdicts(previous: Snapshot, result: Result, verdicts: Mapping[str, Ver
         "excerpts": [*found.excerpts, *(one for v in verdicts.values() for one in v.excerpts)],
     }
     kept = [finding for finding in snapshot.findings() if finding.check not in verdicts]
-    memory = snapshot.memory | {name: verdict.memory for name, verdict in verdicts.items()}
+    memory = snapshot.memory | {name: as_memory(verdict.memory) for name, verdict in verdicts.items()}
     snapshot = snapshot.model_copy(update={"memory": memory})
     return found.model_copy(update=lists), snapshot.holding([*kept, *now.values()])
 

@@ -1,6 +1,7 @@
 """Walks a site through its links and sitemaps, and hands each page to the checks."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -155,7 +156,7 @@ class Crawler:
             and isinstance(answer, Response)
             and is_html(answer.headers)
         ):
-            visit = replace(visit, anchors=await self._read(answer))
+            visit = replace(visit, url=errand.url, anchors=await self._read(answer))
         self._crawl.visits[errand.url] = visit
         self._troubles = 0 if visit.is_settled else self._troubles + 1
         if self._troubles >= _TROUBLES_IN_A_ROW:
@@ -171,7 +172,7 @@ class Crawler:
             return await _without_stalling(page, anchors_of)
         page = await self._rendering.shown(page)
         anchors, links = await _without_stalling(page, self._reading.read)
-        self._crawl.pages[response.url] = links
+        self._crawl.pages[sys.intern(response.url)] = tuple(links)
         self.frontier.add_links(response.url, links)
         return anchors
 

@@ -1,6 +1,7 @@
 """Which addresses a crawl has met, and which of them it will ask for."""
 
 import asyncio
+import sys
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Frontier:
 
     def add_listed(self, urls: Iterable[str]) -> None:
         """Pages that a sitemap vouches for, and so are no trap."""
-        for url in urls:
+        for url in map(sys.intern, urls):
             self._add(Errand(url, for_page=not is_file(url)))
 
     def add_links(self, source: str, links: Iterable[Link]) -> None:

@@ -1,10 +1,11 @@
 """One inspection: crawl the site once, let each check conclude, and compare with each asker's last time."""
 
-import asyncio
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
+
+import uvloop
 
 from wakeful.checks import outside
 from wakeful.checks.comparison import after_block, after_outage, compare
@@ -19,13 +20,15 @@ from wakeful.checks.registry import CHECKS, known_checks
 from wakeful.checks.rendering import Rendering
 from wakeful.checks.shelf import open_shelf
 from wakeful.checks.site import Site
-from wakeful.checks.snapshots import Snapshot
+from wakeful.checks.snapshots import Snapshot, as_memory
 from wakeful.checks.traps import Traps
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
 from wakeful.errors import Invalid
 from wakeful.fetch.client import Credentials, Fetcher
 from wakeful.fetch.network import require_network
 from wakeful.fetch.urls import site_url
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +41,17 @@ async def inspect(
 ) -> Result:
     order = Order(site=site, wishes=[Wish(names=list(names), previous=previous)])
     return (await inspect_together(order, on_progress))[0]
+
+
+def run_to_its_end(inspection: Awaitable[T]) -> T:
+    """On an event loop of its own. asyncio would take the `repr` of a main task's result, however large."""
+    results = []
+
+    async def main() -> None:
+        results.append(await inspection)
+
+    uvloop.run(main())
+    return results[0]
 
 
 async def inspect_together(order: Order, on_progress: OnProgress | None = None) -> list[Result]:
@@ -55,7 +69,7 @@ async def inspect_together(order: Order, on_progress: OnProgress | None = None) 
             inspection = _Inspection(site, examiners, reading, [previous for _, previous in asked])
             await inspection.gather(Progress(on_progress), order.after_publish)
             shelf.keep_only(reading.digests)
-            return await asyncio.to_thread(lambda: [inspection.conclude(*one) for one in asked])
+            return [inspection.conclude(*one) for one in asked]
     except Down as down:
         # The network may have gone during the crawl, and then the site is not to blame.
         require_network(site.url)
@@ -81,7 +95,7 @@ class _Inspection:
         self._earlier = earlier
         self._traps = Traps(shape for snapshot in earlier for shape in snapshot.endless)
         self._rendering = Rendering(site)
-        self._evidence: dict[str, Evidence[Any]] = {}
+        self._probed: dict[str, object] = {}
 
     async def gather(self, progress: Progress, after_publish: bool) -> None:
         site, reading = self._site, self._reading
@@ -94,12 +108,10 @@ class _Inspection:
                 )
                 known = dict.fromkeys(url for snapshot in self._earlier for url in snapshot.pages)
                 crawl = self._crawl = await crawler.run(known)
-            index = Index(crawl, reading.profiles, site.staging)
+            self._index = Index(crawl, reading.profiles, site.staging)
             for name, examiner in self._examiners.items():
-                notes = dict(sorted(reading.notes.pop(name).items()))
-                evidence = Evidence(site, crawl, notes, index, reading.blocks_of)
-                probed = await examiner.probe(crawler.prober(), evidence) if examiner.probe else None
-                self._evidence[name] = replace(evidence, probed=probed)
+                if examiner.probe:
+                    self._probed[name] = await examiner.probe(crawler.prober(), self._evidence(name))
         if files and site.external:
             urls = crawler.frontier.outside
             if after_publish:
@@ -110,21 +122,24 @@ class _Inspection:
 
     def conclude(self, names: Sequence[str], previous: Snapshot) -> Result:
         changed = self._changed_since(previous)
-        verdicts = {name: self._verdict(name, names, previous, changed) for name in names}
+        verdicts, memory = {}, {}
+        for name in names:
+            verdict = verdicts[name] = self._verdict(name, names, previous, changed)
+            memory[name], verdict.memory = as_memory(verdict.memory), None
         verdicts[names[0]].unverified += not_rendered(names[0], self._rendering.failures)
         found, snapshot = compare(previous, self._site, self._crawl, verdicts, self._traps.endless)
         digests = [self._reading.digests.get(url, "") for url in snapshot.pages]
         return (
             found.model_copy(update={"pages_changed": len(changed) if previous.digests else None}),
-            snapshot.model_copy(update={"digests": digests}),
+            snapshot.model_copy(update={"digests": digests, "memory": memory}),
         )
 
     def _verdict(self, name: str, beside: Sequence[str], previous: Snapshot, changed: set[str]) -> Verdict:
         """A fault in one check costs no other its result."""
-        memory = previous.memory.get(name)
+        memory = previous.remembered(name)
         unread = self._reading.faults.get(name)
         try:
-            evidence = replace(self._evidence[name], memory=memory, changed=changed, beside=beside)
+            evidence = replace(self._evidence(name), memory=memory, changed=changed, beside=beside)
             verdict = self._examiners[name].conclude(evidence)
         except Exception:
             log.exception("The check %s met a fault in Wakeful.", name)
@@ -133,6 +148,10 @@ class _Inspection:
             verdict.unverified.append(fault_of(name, unread))
             verdict.undecided |= {finding.rule for finding, _ in previous.open}
         return verdict
+
+    def _evidence(self, name: str) -> Evidence[Any]:
+        notes, blocks_of = self._reading.notes[name].by_page(), self._reading.blocks_of
+        return Evidence(self._site, self._crawl, notes, self._index, blocks_of, probed=self._probed.get(name))
 
     def _changed_since(self, previous: Snapshot) -> set[str]:
         before = dict(zip(previous.pages, previous.digests, strict=False))

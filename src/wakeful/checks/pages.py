@@ -46,7 +46,7 @@ class Page:
 
     @cached_property
     def is_scripted(self) -> bool:
-        return bool(self.tree.tags("script"))
+        return self.tree.css_first('script:not([type*="json" i])') is not None
 
     @cached_property
     def is_shell(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from wakeful.checks.blocks import Block
 from wakeful.checks.links import Link, links_in
+from wakeful.checks.notes import Notes
 from wakeful.checks.pages import Anchors, Page, anchors_of
 from wakeful.checks.profiles import Profile, profile_of, short_digest
 from wakeful.checks.shelf import Shelf
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class Reading:
     def __init__(self, examiners: Mapping[str, Examiner[Any]], shelf: Shelf, trusts_shelf: bool) -> None:
-        self.notes: dict[str, dict[str, Any]] = {name: {} for name in examiners}
+        self.notes = {name: Notes() for name in examiners}
         self.profiles: dict[str, Profile] = {}
         self.digests: dict[str, str] = {}
         self.faults: dict[str, list[str]] = {}
@@ -38,14 +39,14 @@ class Reading:
             self._readers |= {"profile": profile_of, "text": lambda page: list(map(tuple, page.blocks))}
 
     def read(self, page: Page) -> tuple[Anchors, list[Link]]:
-        url = page.url
+        url = sys.intern(page.url)
         digest = self.digests[url] = _digest(page)
         shelved = self._shelf.names(url, digest) if self._trusts_shelf else ()
         parts = self._read_afresh(page, [name for name in self._readers if name not in shelved])
         self._shelf.put(url, digest, {n: parts[n] for n in parts if self._shelf.lasts or n == "text"})
         parts |= {n: self._shelf.take(url, n) for n in self._readers if n in shelved and n != "text"}
         for name in self.notes.keys() & parts.keys():
-            self.notes[name][url] = parts[name]
+            self.notes[name].add(url, parts[name])
         if "profile" in parts:
             self.profiles[url] = parts["profile"]
         return self._shared_anchors(parts["anchors"]), [self._shared_link(link) for link in parts["links"]]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from pydantic import Field, JsonValue
+from pydantic_core import from_json, to_json
 
 from wakeful.checks.findings import Excerpt, Finding
 from wakeful.shapes import Shape
@@ -20,8 +21,12 @@ class Snapshot(Shape):
     open: list[tuple[Finding, list[int]]] = Field(default_factory=list)
     endless: list[str] = Field(default_factory=list)
     """Kinds of address that went on without end, so that the next crawl does not go further down them."""
-    memory: dict[str, JsonValue] = Field(default_factory=dict)
-    """Each check's own, by its name."""
+    memory: dict[str, str] = Field(default_factory=dict)
+    """Each check's own, by its name. It is JSON as text, a fraction of the size of its objects."""
+
+    def remembered(self, check: str) -> JsonValue:
+        value: JsonValue = from_json(self.memory.get(check, "null"))
+        return value
 
     def holding(self, findings: Iterable[Finding]) -> Self:
         """A copy with these as the open findings."""
@@ -40,6 +45,10 @@ class Snapshot(Shape):
             finding.model_copy(update={"pages": [self.pages[position] for position in positions]})
             for finding, positions in self.open
         ]
+
+
+def as_memory(value: JsonValue) -> str:
+    return to_json(value).decode()
 
 
 class Difference(Shape):

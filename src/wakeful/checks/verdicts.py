@@ -54,7 +54,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Examiner(Generic[Note]):
-    """`read` and `conclude` are pure, and may run in a thread."""
+    """`read` and `conclude` are pure. `read` may run in a thread."""
 
     conclude: Callable[[Evidence[Note]], Verdict]
     read: Callable[[Page], Note] | None = None

@@ -1,6 +1,6 @@
 """What a crawl learned about each address, and about the site as a whole."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -103,7 +103,7 @@ class Crawl:
     """Only pages whose address starts with this were read."""
     robots: Robots
     certificate: Certificate | None = None
-    pages: dict[str, list[Link]] = field(default_factory=dict)
+    pages: dict[str, Sequence[Link]] = field(default_factory=dict)
     """Each page that was read, with its links."""
     visits: dict[str, Visit] = field(default_factory=dict)
     sitemaps: dict[str, Response | FetchError] = field(default_factory=dict)

@@ -3,11 +3,12 @@
 import gc
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
 from io import TextIOWrapper
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -50,10 +51,8 @@ def check(
     """Check a site once. Exits 0 with no errors, 1 with errors, and 2 if it could not check."""
     # The command is short-lived, and looking for cycles among the objects that it keeps is wasted time.
     gc.set_threshold(200_000)
-    import uvloop
-
     from wakeful.checks.findings import OUTAGE
-    from wakeful.checks.inspect import inspect
+    from wakeful.checks.inspect import inspect, run_to_its_end
     from wakeful.fetch.urls import host_of, site_url
     from wakeful.settings import Settings
 
@@ -66,7 +65,7 @@ def check(
     search = _figures_in(search_console) if search_console else None
     site = Site(url, max_pages, external, allow_private=allowed, chromium=settings.chromium, search=search)
     with _progress_bar() as on_progress:
-        difference, _ = uvloop.run(inspect(site, names, None, on_progress))
+        difference, _ = run_to_its_end(inspect(site, names, None, on_progress))
 
     if difference.blocked:
         raise WakefulError(printable(difference.blocked))
@@ -75,7 +74,9 @@ def check(
             raise WakefulError(printable(f"{finding.message} {finding.evidence} {finding.fix}"))
     # A site's words need not fit the terminal's encoding.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
-    typer.echo(_written(output, difference, names, url))
+    for piece in _written(output, difference, names, url):
+        typer.echo(piece, nl=False)
+    typer.echo()
     raise typer.Exit(int(any(finding.severity == "error" for finding in difference.new)))
 
 
@@ -86,28 +87,35 @@ def _figures_in(path: Path) -> Figures:
         return read_export(path.name, file.read(MOST_BYTES + 1))
 
 
-def _written(output: Format, difference: "Difference", names: list[str], url: str) -> str:
+def _written(output: Format, difference: "Difference", names: list[str], url: str) -> Iterable[str]:
     match output:
         case Format.text:
             from wakeful.cli.formats.text import as_text
 
-            return as_text(difference, names)
+            return [as_text(difference, names)]
         case Format.html:
             from wakeful.cli.formats.html import as_html
 
-            return as_html(difference, names, url, datetime.now(UTC).astimezone())
+            return [as_html(difference, names, url, datetime.now(UTC).astimezone())]
         case Format.sarif:
             from wakeful.cli.formats.sarif import as_sarif
 
-            return json.dumps(as_sarif(difference, url), indent=2)
+            return _as_json(as_sarif(difference, url))
         case Format.json:
             report = {
                 "pages": difference.pages,
                 "capped": difference.capped,
-                "findings": [finding.to_json() for finding in difference.new],
-                "unverified": [finding.to_json() for finding in difference.unverified],
+                "findings": difference.new,
+                "unverified": difference.unverified,
             }
-            return json.dumps(report, indent=2)
+            return _as_json(report)
+
+
+def _as_json(report: object) -> Iterator[str]:
+    """A piece at a time, since a large site's report lists millions of addresses."""
+    tokens = json.JSONEncoder(indent=2, default=lambda finding: finding.to_json()).iterencode(report)
+    while piece := "".join(islice(tokens, 10_000)):
+        yield piece
 
 
 @contextmanager

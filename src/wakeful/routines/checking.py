@@ -68,7 +68,7 @@ class Checking:
         project_id: str,
         checks: Sequence[str],
         known: Sequence[Finding] = (),
-        memory: Mapping[str, JsonValue] | None = None,
+        memory: Mapping[str, str] | None = None,
     ) -> Difference:
         """Checks of the site, outside any routine. All but the `known` is new, and nothing is stored."""
         site = await self._site(project_id)
@@ -87,7 +87,7 @@ class Checking:
         self, turn: Turn, checks: Sequence[str], previous: Snapshot, result: Result
     ) -> Result:
         verdicts = {
-            name: await self._of_the_project[name](turn, previous.memory.get(name))
+            name: await self._of_the_project[name](turn, previous.remembered(name))
             for name in checks
             if name in self._of_the_project
         }

@@ -8,6 +8,7 @@ from wakeful.changes.drafts import load_draft
 from wakeful.changes.edits import Edit
 from wakeful.chats.turns import Turn
 from wakeful.checks.content.drafts import Known, faults_of
+from wakeful.checks.snapshots import Snapshot
 from wakeful.errors import Invalid
 from wakeful.store.tables import inspections
 from wakeful.store.transactions import Reader
@@ -15,7 +16,7 @@ from wakeful.store.transactions import Reader
 
 def checked_if_new(db: Reader, turn: Turn, path: str, edit: Edit) -> Edit:
     snapshot = db.scalar(sa.select(inspections.c.snapshot).where(inspections.c.run_id == turn.id))
-    if not (snapshot and (memory := snapshot["memory"].get("seo-writing"))):
+    if not (snapshot and (memory := Snapshot.parse(snapshot).remembered("seo-writing"))):
         return edit
     draft = load_draft(db, turn)
     created = [file.path for file in draft.proposal.files if file.action == "created"] if draft else []

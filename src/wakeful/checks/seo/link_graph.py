@@ -1,7 +1,7 @@
 """Which pages link to which, how far each is from home, and how much weight the links give it."""
 
-from collections.abc import Iterable
-from functools import cache
+from array import array
+from collections.abc import Iterable, Sequence
 from math import log
 from operator import mul, sub
 
@@ -21,15 +21,15 @@ class LinkGraph:
         self._index = index
         self.urls = sorted({self._original(url) for url in index.profiles})
         self._numbers = {url: number for number, url in enumerate(self.urls)}
-        self.number_of = cache(self._number_of)
-        self.outbound: list[list[int]] = [[] for _ in self.urls]
+        self._landings: dict[str, int | None] = {}
+        self.outbound = [array("I") for _ in self.urls]
         for url, links in crawl.pages.items():
             source = self._numbers[self._original(url)]
             targets = {self.number_of(link.url) for link in links if link.kind in ("link", "frame")}
-            self.outbound[source] += [one for one in targets if one is not None and one != source]
-        self.inbound: list[list[int]] = [[] for _ in self.urls]
+            self.outbound[source].extend([one for one in targets if one is not None and one != source])
+        self.inbound = [array("I") for _ in self.urls]
         for source, ends in enumerate(self.outbound):
-            ends[:] = set(ends)
+            ends[:] = array("I", set(ends))
             for target in ends:
                 self.inbound[target].append(source)
 
@@ -50,12 +50,16 @@ class LinkGraph:
         url = canonical if canonical in index.profiles else url
         return index.twin_of(url) or url
 
-    def _number_of(self, url: str) -> int | None:
-        landing = self._crawl.landing(self._index.here(url)).url
-        return self._numbers[self._original(landing)] if landing in self._index.profiles else None
+    def number_of(self, url: str) -> int | None:
+        """Of the page that an address leads to."""
+        if url not in self._landings:
+            landing = self._crawl.landing(self._index.here(url)).url
+            is_read = landing in self._index.profiles
+            self._landings[url] = self._numbers[self._original(landing)] if is_read else None
+        return self._landings[url]
 
 
-def link_scores(inbound: list[list[int]], outbound: list[list[int]]) -> list[int]:
+def link_scores(inbound: Sequence[Sequence[int]], outbound: Sequence[Sequence[int]]) -> list[int]:
     """PageRank on a logarithmic scale: 100 for the strongest page, and 0 for one that nothing links to."""
     count = len(inbound)
     parts = [_DAMPING / len(targets) if targets else 0.0 for targets in outbound]
