@@ -79,6 +79,18 @@ def crumbs(*items):
             MICRODATA.format(""),
             MICRODATA.format("<i itemprop=price content=1299.50>Dear</i>"),
         ),
+        (
+            "required-missing",
+            "Dataset has no description",
+            ld({"@type": "Dataset", "name": "Rye", "license": "/cc0"}),
+            ld({"@type": "Course", "name": "Rye", "description": "Baking", "provider": "Al"}),
+        ),
+        (
+            "expected-missing",
+            "Movie has no image",
+            ld({"@type": "Movie", "name": "Rye"}),
+            ld({"@type": "Movie", "name": "Rye", "image": "/a"}),
+        ),
         ("recommended-missing", "no author", ld(POST, author=[]), ld(POST, publisher={"@type": "Bakery"})),
         (
             "value-invalid",

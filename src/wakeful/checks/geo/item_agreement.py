@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from html import unescape
 
 from wakeful.checks.geo.item_fields import NUMBER, kinds_of
 from wakeful.checks.geo.items import Fault, Item
@@ -40,7 +41,8 @@ def disagreements(subjects: list[Item], page: Page) -> Iterator[Fault]:
     # A price may be in a sidebar or on a button, which are not among the page's own blocks.
     text = page_text(page.response.text) if is_sold_or_rated else page.text
     for item, kind in named:
-        name = item.text(_NAMED_BY[kind])[:300]
+        # Ghost and WordPress write HTML entities into their JSON.
+        name = unescape(item.text(_NAMED_BY[kind])[:300])
         if name and name not in text and not _is_shown(name, page):
             yield Fault("name-differs", "", f'The {kind} is "{clipped(name, 100)}".')
         yield from _price_faults(item, text)

@@ -33,6 +33,7 @@ class Kind:
     name: str
     also: Sequence[str] = ()
     required: Sequence[str] = ()
+    expected: Sequence[str] = ()
     recommended: Sequence[str] = ()
     standalone: Sequence[str] = ()
     parts: Sequence[str] = ()
@@ -91,7 +92,12 @@ def field_faults(subjects: list[Item]) -> Iterator[Fault]:
             for name in kind.parts:
                 parts = [part for part in dict.fromkeys(item.items(name)) if part not in seen]
                 seen.update(parts)
-                queue += parts
+                queue += [part for part in parts if not _is_described_elsewhere(part, name)]
+
+
+def _is_described_elsewhere(part: Item, name: str) -> bool:
+    """A bare `@id`, or a variant that has a page of its own."""
+    return (name == "hasVariant" and part.fields.keys() == {"url"}) if part.fields else bool(part.id)
 
 
 def _is_pointed_back_at(item: Item) -> bool:
@@ -118,6 +124,8 @@ def _lacks(item: Item, kind: Kind, is_top: bool) -> Iterator[Fault]:
 
     for field in absent([*kind.required, *(() if item.holders else kind.standalone)]):
         yield Fault("required-missing", f"{kind.name} has no {field}", detail)
+    for field in absent(kind.expected):
+        yield Fault("expected-missing", f"{kind.name} has no {field}", detail)
     if (is_top or kind.only_as_part) and (fields := absent(kind.recommended)):
         yield Fault("recommended-missing", kind.name, f"has no {listed(fields)}")
     if kind.name == "BreadcrumbList":

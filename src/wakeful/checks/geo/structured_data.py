@@ -44,6 +44,12 @@ _RULES = {
         "The {cause} on {count} pages.",
         "Add it. Google requires it for the rich result.",
     ),
+    "expected-missing": Rule(
+        "warning",
+        "The {cause} on {page}.",
+        "The {cause} on {count} pages.",
+        "Add it if there is one. Google lists it as required for the rich result.",
+    ),
     "recommended-missing": Rule.having(
         "advice", "{cause} markup without fields that Google recommends", "Add those that apply."
     ),
