@@ -18,6 +18,7 @@ async def baseline(site, run):
     [
         ("page-new", {"/a": page(TEXT, link("/b")), "/b": page()}),
         ("page-gone", {"/a": Reply(status=404)}),
+        ("page-failing", {"/a": Reply(status=500)}),
         ("page-redirected", {"/a": redirect("/")}),
         ("page-redirected", {"/a": '<meta http-equiv="refresh" content="0; url=/">'}),
         ("noindex", {"/a": page(TEXT, head=NOINDEX)}),
@@ -62,10 +63,29 @@ async def test_noindex_is_no_fault_on_staging(site, run):
 
 
 async def test_a_page_that_fails_for_a_while_is_not_gone_and_is_compared_when_it_is_back(site, run):
-    site.pages["/a"] = Reply(status=500)
+    site.pages["/a"] = Reply(status=503)
     assert not (await run("monitoring")).changed
     site.pages["/a"] = page(TEXT, title="Another")
     assert [finding.rule for finding in (await run("monitoring")).new] == ["title-changed"]
+
+
+async def test_a_failing_page_is_news_again_only_after_it_was_back(site, run):
+    told = []
+    for status in 500, 503, 500, 200, 500:
+        site.pages["/a"] = Reply(page(TEXT), status)
+        told.append(len((await run("monitoring")).new))
+    assert told == [1, 0, 0, 0, 1]
+
+
+async def test_a_failing_page_that_is_linked_is_left_to_broken_links(site, run):
+    site.pages.update({"/": page(link("/a")), "/a": page(TEXT, link("/b")), "/b": page()})
+    await run("monitoring", "broken-links")
+    site.pages.update({"/a": Reply(status=500), "/b": Reply(status=500)})
+    found = await run("monitoring", "broken-links")
+    assert [(one.rule, one.target or one.pages) for one in found.new] == [
+        ("server-error", site.at("/a")),
+        ("page-failing", [site.at("/b")]),
+    ]
 
 
 async def test_monitoring_alone_fetches_only_pages(site):

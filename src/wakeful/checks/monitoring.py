@@ -10,7 +10,7 @@ from wakeful.checks.directives import canonical_of, is_noindex, title_of
 from wakeful.checks.findings import Finding, finding_id
 from wakeful.checks.pages import Page
 from wakeful.checks.verdicts import Evidence, Examiner, Verdict
-from wakeful.checks.visits import Crawl
+from wakeful.checks.visits import Crawl, Visit
 from wakeful.fetch.text import text_length
 from wakeful.fetch.urls import host_of, origin_of, path_of
 from wakeful.prose import clipped, counted
@@ -29,6 +29,12 @@ _RULES = {
         "The page {page} is gone.",
         "{count} pages are gone.",
         "Unless that was meant, restore or redirect it.",
+    ),
+    "page-failing": Rule(
+        "warning",
+        "The page {page} now gives a server error.",
+        "{count} pages now give a server error.",
+        "Look for the cause in the server's log.",
     ),
     "page-redirected": Rule(
         "advice",
@@ -65,6 +71,8 @@ class Memory(Shape):
     """By path, so that a move to `https://` or `www.` is not a whole new site."""
     robots: list[str]
     complete: bool
+    failing: tuple[str, ...] = ()
+    """The pages that gave a server error and have not been seen since."""
 
 
 def read(page: Page) -> Facts:
@@ -78,11 +86,18 @@ def conclude(evidence: Evidence[Facts]) -> Verdict:
     pages = {path_of(url): facts for url, facts in evidence.notes.items()}
     robots = _rule_lines(crawl.robots.text)
     notices = []
+    failing: tuple[str, ...] = ()
     if evidence.memory is not None:
         before = Memory.model_validate(evidence.memory)
         notices = [*_page_notices(before, pages, evidence), *_robots_notices(before.robots, robots, crawl)]
-        pages |= {path: facts for path, facts in before.pages.items() if _is_unknown(path, crawl)}
-    memory = Memory(pages=pages, robots=robots, complete=not crawl.capped)
+        unknown = {path: facts for path, facts in before.pages.items() if _is_unknown(path, crawl)}
+        starting = {
+            path for path in unknown.keys() - before.failing if _visit(path, crawl).state == "failing"
+        }
+        notices += _failure_notices(starting, evidence)
+        failing = tuple(sorted(starting | (unknown.keys() & before.failing)))
+        pages |= unknown
+    memory = Memory(pages=pages, robots=robots, complete=not crawl.capped, failing=failing)
     return Verdict(findings=list(_certificate_findings(crawl)), notices=notices, memory=memory.to_json())
 
 
@@ -102,9 +117,13 @@ def changes(before: Facts, now: Facts, staging: bool) -> Iterator[tuple[str, str
         yield "text-lost", f"from {before.length:,} characters to {now.length:,}"
 
 
+def _visit(path: str, crawl: Crawl) -> Visit:
+    return crawl.visit(origin_of(crawl.home) + path)
+
+
 def _is_unknown(path: str, crawl: Crawl) -> bool:
     """Whether this crawl cannot say what became of a page, which is then remembered as it was."""
-    visit = crawl.visit(origin_of(crawl.home) + path)
+    visit = _visit(path, crawl)
     if visit.url in crawl.pages:
         return False
     return crawl.capped if visit.state in ("missing", "ok") else not visit.is_settled
@@ -114,7 +133,7 @@ def _page_notices(before: Memory, pages: dict[str, Facts], evidence: Evidence[Fa
     """One for each rule, since a change to a template changes every page."""
     crawl, causes = evidence.crawl, Causes(_CHECK, _RULES)
     for path in sorted(before.pages.keys() | pages.keys()):
-        visit = crawl.visit(origin_of(crawl.home) + path)
+        visit = _visit(path, crawl)
         if path not in before.pages:
             # After a capped crawl, a page may be new only to Wakeful.
             if before.complete:
@@ -126,6 +145,17 @@ def _page_notices(before: Memory, pages: dict[str, Facts], evidence: Evidence[Fa
             causes.add("page-redirected", visit.url, f"to {visit.location}")
         elif visit.state == "missing" and not crawl.capped:
             causes.add("page-gone", visit.url, f"answers {visit.status}")
+    return causes.notices()
+
+
+def _failure_notices(paths: set[str], evidence: Evidence[Facts]) -> list[Finding]:
+    """Without the pages that `broken-links` tells of."""
+    crawl, causes = evidence.crawl, Causes(_CHECK, _RULES)
+    is_shared = paths and "broken-links" in evidence.beside
+    linked = {link.url for links in crawl.pages.values() for link in links} if is_shared else set()
+    for visit in (_visit(path, crawl) for path in sorted(paths)):
+        if visit.url not in linked:
+            causes.add("page-failing", visit.url, f"answers {visit.status}")
     return causes.notices()
 
 

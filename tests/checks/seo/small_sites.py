@@ -12,6 +12,10 @@ def canonical(href):
     return f'<link rel="canonical" href="{href}">'
 
 
+def refresh(url, seconds=0):
+    return f'<meta http-equiv="refresh" content="{seconds}; url={url}">'
+
+
 def good(path, *body, head=""):
     return page(f"<p>All about {path}</p>", *body, title=f"On {path}", head=canonical(f"@{path}") + head)
 

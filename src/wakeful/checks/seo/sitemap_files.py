@@ -1,5 +1,6 @@
 """The site's sitemaps as files: which there are, and whether each keeps to sitemaps.org."""
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 
@@ -10,10 +11,13 @@ from wakeful.checks.visits import Crawl
 from wakeful.fetch.responses import Response
 from wakeful.fetch.sitemaps import MAX_BYTES, MAX_ENTRIES, Sitemap, read_sitemap, unzipped
 from wakeful.fetch.urls import resolve_if_valid
+from wakeful.prose import listed
 
 _NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
 _LONGEST_ADDRESS = 2048
 _FEEDS = ("rss", "feed")
+_FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
+_PRIORITY = re.compile(r"\+?(?:0?1(?:\.0*)?|0+(?:\.[0-9]*)?|\.[0-9]+)")
 
 
 def sitemaps_of(crawl: Crawl) -> Iterator[tuple[str, Sitemap]]:
@@ -50,12 +54,13 @@ def file_faults(response: Response) -> Iterator[tuple[str, str]]:
         yield "too-large", "is over 50 MB when unpacked"
         return
     try:
-        addresses = _addresses(response)
+        addresses, faults = _contents(response)
     except ValueError as fault:
         yield "invalid", str(fault)
         return
     if addresses is None:
         return
+    yield from (("invalid", fault) for fault in faults)
     if not addresses:
         yield "empty", ""
     if len(addresses) > MAX_ENTRIES:
@@ -72,12 +77,12 @@ def file_faults(response: Response) -> Iterator[tuple[str, str]]:
             yield "invalid", f"has an address of {len(address):,} characters"
 
 
-def _addresses(response: Response) -> list[str] | None:
-    """As written. None for a feed, which search engines take as a sitemap."""
+def _contents(response: Response) -> tuple[list[str] | None, list[str]]:
+    """The addresses as written, and the faults beside them. None for a feed, which is a sitemap too."""
     if is_web_page(response):
         raise ValueError("is a web page")
     if not response.text.lstrip().startswith("<"):
-        return [line.strip() for line in response.text.splitlines() if line.strip()]
+        return [line.strip() for line in response.text.splitlines() if line.strip()], []
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     try:
         # Search engines forgive white space before the declaration.
@@ -86,10 +91,20 @@ def _addresses(response: Response) -> list[str] | None:
         raise ValueError(f"is not well-formed XML: {error.msg}") from None
     namespace, _, name = str(root.tag).lstrip("{").rpartition("}")
     if name in _FEEDS:
-        return None
+        return None, []
     if name not in ("urlset", "sitemapindex"):
         raise ValueError(f"begins with <{name}>, not <urlset> or <sitemapindex>")
     if namespace.replace("https:", "http:") != _NAMESPACE:
         raise ValueError(f'lacks xmlns="{_NAMESPACE}"')
     entries = root.iterchildren("{*}url" if name == "urlset" else "{*}sitemap")
-    return [entry.findtext("{*}loc", "").strip() for entry in entries]
+    return [entry.findtext("{*}loc", "").strip() for entry in entries], list(_hint_faults(root, namespace))
+
+
+def _hint_faults(root: etree._Element, namespace: str) -> Iterator[str]:
+    for element in root.iter(f"{{{namespace}}}priority", f"{{{namespace}}}changefreq"):
+        value = (element.text or "").strip()
+        if not str(element.tag).endswith("priority"):
+            if value.lower() not in _FREQUENCIES:
+                yield f'has the changefreq "{value[:40]}", which is not {listed(_FREQUENCIES, "or")}'
+        elif not _PRIORITY.fullmatch(value):
+            yield f'has the priority "{value[:40]}", which is not a number from 0.0 to 1.0'

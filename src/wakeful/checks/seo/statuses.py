@@ -1,10 +1,14 @@
 """Addresses of the site that answer with an error or a chain of redirects, or that robots.txt forbids."""
 
-from collections.abc import Set
+import re
+from collections.abc import Mapping, Set
+from itertools import pairwise
 from typing import Any
 
 from wakeful.checks.bounds import acts, is_file
 from wakeful.checks.causes import Rule
+from wakeful.checks.links import links_in
+from wakeful.checks.pages import Page
 from wakeful.checks.seo.addresses import (
     BROKEN,
     IN_DOUBT,
@@ -17,6 +21,7 @@ from wakeful.checks.seo.addresses import (
 from wakeful.checks.seo.sitemap_files import sitemaps_of
 from wakeful.checks.verdicts import Evidence
 from wakeful.checks.visits import Crawl
+from wakeful.fetch.client import MAX_REDIRECTS
 from wakeful.fetch.urls import path_of
 from wakeful.prose import listed
 
@@ -84,21 +89,31 @@ DOUBTS = {
 OF_ADDRESSES = RULES.keys() - {"robots-blocks-asset", "noindex"}
 _LINKED = "linked from"
 _FAULTS = {"missing": "not-found", "failing": "server-error"}
+# After ten seconds or more, it is a slide show or the end of a session.
+_SOON = re.compile(r"\s*\d(?:\.\d*)?\s*[;,]\s*url", re.IGNORECASE)
 
 
-def add_statuses(causes: Grouped, doubts: Grouped, evidence: Evidence[Any]) -> None:
+def refresh_target(page: Page) -> str:
+    """The other address to which a meta refresh soon sends every reader, if there is one."""
+    meta = page.tree.css_first('head > meta[http-equiv="refresh" i]') if page.forwards else None
+    if meta is None or not _SOON.match(meta.attrs.sget("content")):
+        return ""
+    first = next((link for link in links_in(page.tree, page.base) if link.kind == "link"), None)
+    return first.url if first and not (first.text or first.malformed) and first.url != page.url else ""
+
+
+def add_statuses(
+    causes: Grouped, doubts: Grouped, evidence: Evidence[Any], refreshes: Mapping[str, str]
+) -> None:
     crawl = evidence.crawl
     for url, source in _ways_in(evidence).items():
-        hops = _hops(url, crawl)
+        hops = _hops(url, crawl, {})
         landing = crawl.landing(url)
         is_an_error = landing.state == "unclear" and landing.status >= 400
         is_a_broken_link = source.startswith(_LINKED) and landing.state in (*BROKEN, *IN_DOUBT)
         if is_a_broken_link and not is_an_error and "broken-links" in evidence.beside:
             continue
-        if len(hops) > 2 or hops[-1] in hops[:-1]:
-            is_loop = landing.state == "loop" and crawl.owns(hops[-1])
-            route = " → ".join(shown(hop, crawl) for hop in hops[1:])
-            causes.about("redirect-loop" if is_loop else "redirect-chain", url, url, f"→ {route} ({source})")
+        _add_route(causes, url, source, crawl, refreshes)
         if not crawl.owns(hops[-1]):
             continue
         if rule := "error-status" if is_an_error else _FAULTS.get(landing.state):
@@ -129,6 +144,19 @@ def add_noindex(causes: Grouped, evidence: Evidence[Any], by_header: Set[str]) -
             causes.add("kept-out" if is_usual else "noindex", url, f"noindex in {where}")
 
 
+def _add_route(causes: Grouped, url: str, source: str, crawl: Crawl, refreshes: Mapping[str, str]) -> None:
+    hops = _hops(url, crawl, refreshes)
+    comes_again = hops[-1] in hops[:-1]
+    # A plain file server adds the slash to a folder's address, and the site has no say in that.
+    slashes = sum(hop + "/" == onward for hop, onward in pairwise(hops))
+    is_refreshed = not refreshes.keys().isdisjoint(hops)
+    if comes_again or len(hops) - (slashes if is_refreshed else 0) > 2:
+        is_loop = comes_again or (crawl.landing(url).state == "loop" and crawl.owns(hops[-1]))
+        route = " → ".join(shown(hop, crawl) for hop in hops[1:])
+        how = ", with a meta refresh" if is_refreshed else ""
+        causes.about("redirect-loop" if is_loop else "redirect-chain", url, url, f"→ {route}{how} ({source})")
+
+
 def _ways_in(evidence: Evidence[Any]) -> dict[str, str]:
     """Each address of a page that a search engine would try, and what leads it there."""
     crawl = evidence.crawl
@@ -145,9 +173,11 @@ def _ways_in(evidence: Evidence[Any]) -> dict[str, str]:
     return {url: source for url, source in ways.items() if crawl.owns(url) and not is_file(url)}
 
 
-def _hops(url: str, crawl: Crawl) -> list[str]:
-    """Up to the first address on another site, or the first that comes again."""
+def _hops(url: str, crawl: Crawl, refreshes: Mapping[str, str]) -> list[str]:
+    """Up to the first address on another site, the first that comes again, or where a browser gives up."""
     hops = [url]
-    while crawl.owns(hops[-1]) and hops[-1] not in hops[:-1] and (onward := crawl.visit(hops[-1]).location):
+    while crawl.owns(hops[-1]) and hops[-1] not in hops[:-1] and len(hops) <= MAX_REDIRECTS + 1:
+        if not (onward := crawl.visit(hops[-1]).location or refreshes.get(hops[-1])):
+            break
         hops.append(onward)
     return hops

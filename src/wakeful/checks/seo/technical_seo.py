@@ -54,6 +54,7 @@ class Note(NamedTuple):
     """The rules that its markup breaks, with the detail."""
     noindex_by_header: bool
     upgrades_requests: bool
+    refreshes_to: str
 
 
 class Probed(NamedTuple):
@@ -72,7 +73,8 @@ def read(page: Page) -> Note:
     path = path_of(page.url)
     own = (code.lower() for code, url in alternates_of(page) if path_of(url) == path)
     locale = next((code[:35] for code in own if code != "x-default"), "")
-    return Note(sketch_of(page.text), locale, tuple(faults), is_noindex_by_header(page), upgrades)
+    onward = statuses.refresh_target(page)
+    return Note(sketch_of(page.text), locale, tuple(faults), is_noindex_by_header(page), upgrades, onward)
 
 
 async def probe(prober: Prober, evidence: Evidence[Note]) -> Probed:
@@ -88,7 +90,8 @@ def conclude(evidence: Evidence[Note]) -> Verdict:
     probed: Probed = evidence.probed
     notes = evidence.notes
     causes, doubts = Grouped(_CHECK, _RULES), Grouped(_CHECK, _DOUBTS)
-    statuses.add_statuses(causes, doubts, evidence)
+    refreshes = {url: note.refreshes_to for url, note in notes.items() if note.refreshes_to}
+    statuses.add_statuses(causes, doubts, evidence, refreshes)
     statuses.add_blocked_assets(causes, evidence)
     statuses.add_noindex(causes, evidence, {url for url in notes if notes[url].noindex_by_header})
     mixed_content.add_mixed_content(
