@@ -132,6 +132,13 @@ def test_an_outage_is_told_once_and_fixes_nothing(project, site):
     assert routine.run()["outcome"] == "quiet"
 
 
+def test_a_model_cannot_keep_an_outage_quiet(project, site, model):
+    site.outage = Reply("Down", 500)
+    one, other = (project.routine(name=name, checks=LINKS, instructions="Tell me.") for name in "AB")
+    assert "cannot be reached" in one.run()["report"]
+    assert [each.run()["outcome"] for each in (other, one)] == ["quiet", "quiet"]
+
+
 def test_a_private_site_that_the_operator_did_not_allow_is_not_fetched(app, site):
     app.settings["allow_private"] = ""
     app.restart()

@@ -19,7 +19,7 @@ from wakeful.routines import endings
 from wakeful.routines.assignments import Assignment, load_assignment
 from wakeful.routines.briefing import brief_for
 from wakeful.routines.checking import Checking
-from wakeful.routines.reports import blocked_notice, report_by_code
+from wakeful.routines.reports import blocked_notice, outage_notice, report_by_code
 from wakeful.store.database import Database
 from wakeful.store.tables import routines
 from wakeful.store.transactions import Reader, Transaction
@@ -62,6 +62,8 @@ class Runs:
             outcome = await self._outcome(assignment, model, found) if is_news else Quiet()
         if found and found.blocked:
             outcome = _never_quiet(outcome, blocked_notice(found.blocked))
+        elif found and model and (notice := outage_notice(found)):
+            outcome = _never_quiet(outcome, notice)
         lacks_model = model is None and bool(assignment.instructions) and is_news
         return partial(endings.completed, assignment=assignment, outcome=outcome, lacks_model=lacks_model)
 

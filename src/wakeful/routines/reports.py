@@ -42,6 +42,12 @@ def blocked_notice(remedy: str) -> str:
     return f"{BLOCKED} {escaped(remedy)}"
 
 
+def outage_notice(found: Difference) -> str:
+    """Empty unless this run is the one to tell of an outage."""
+    told = (one for one in found.new if one.rule == OUTAGE)
+    return "".join(f"**{escaped(one.message)}** {escaped(one.evidence)}" for one in told)
+
+
 def tally(found: Difference) -> str:
     counts = {
         "new": found.new,
