@@ -1,6 +1,6 @@
 import pytest
 
-from wakeful.changes.page_sources import sources_of
+from wakeful.changes.page_sources import meant_file, sources_of
 
 FILES = [
     "content/_index.md",
@@ -32,3 +32,17 @@ FILES = [
 )
 def test_a_pages_address_leads_to_its_source(address, source):
     assert sources_of(address, FILES) == ([source] if source else [])
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("https://a.example/blog/tea/", "content/blog/tea.md"),
+        ("blog/tea.fr.md", "content/blog/tea.fr.md"),
+        ("content/new/a.md", "content/new/a.md"),
+        ("news/a.md", "news/a.md"),
+        ("../blog/tea.md", "../blog/tea.md"),
+    ],
+)
+def test_a_path_that_only_one_file_fits_is_made_whole(given, meant):
+    assert meant_file(given, ["content/blog/tea.md", "a/news/x.md", "b/news/x.md"]) == meant

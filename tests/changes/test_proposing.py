@@ -1,6 +1,6 @@
 from tests.api import eventually
 from tests.changes.reviewing import Desk, edit
-from tests.model import Refusal, calls, says
+from tests.model import Refusal, calls, reports, says
 from tests.repositories import Repository
 from tests.tools.scripts import cards
 
@@ -107,3 +107,12 @@ def test_a_change_takes_its_identity_from_its_repository_and_ends_with_it(
     project.api.patch(project.path, repository=str(Repository.make(tmp_path / "other", {"a.md": "A"})))
     assert (desk.get(change)["state"], project.needs()) == ("rejected", [])
     assert "no longer connected" in desk.last_said()
+
+
+def test_a_report_says_so_when_none_of_its_edits_was_made(project, model, desk):
+    model.will(edit(old="Not in the file."), reports("I mended the page."))
+
+    report = project.routine(instructions="Mend it.").run()["report"]
+
+    assert report.startswith("I mended the page.") and "None of its edits" in report
+    assert desk.changes() == []

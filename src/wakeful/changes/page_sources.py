@@ -30,6 +30,20 @@ def sources_of(address: str, files: Collection[str]) -> list[str]:
     return [file for file in fitting if fit(file) == best]
 
 
+def meant_file(given: str, files: Collection[str]) -> str:
+    """The path that a model means by a page's address, or by a path that lacks its first folders."""
+    top, slash, _ = given.partition("/")
+    if ORIGIN.match(given):
+        meant = set(sources_of(given, files))
+    elif given in files or not (top and slash) or any(file.startswith(f"{top}/") for file in files):
+        return given
+    else:
+        folder = f"/{given.rpartition('/')[0]}"
+        folders = {file.rpartition("/")[0] for file in files if _WRITTEN.search(file)}
+        meant = {f"{one.removesuffix(folder)}/{given}" for one in folders if one.endswith(folder)}
+    return meant.pop() if len(meant) == 1 else given
+
+
 def page_of(file: str, pages: Collection[str]) -> str | None:
     """The page that a file is likeliest to make. For a new translation, it is the original."""
     if not _PAGES.search(file):

@@ -9,6 +9,7 @@ from wakeful.chats.conclusions import Completion, Job
 from wakeful.chats.live import LiveTurn
 from wakeful.chats.needs import ask_for_a_model
 from wakeful.chats.outcomes import Outcome, Quiet, Report
+from wakeful.chats.steps import steps_of
 from wakeful.chats.tools import Tool
 from wakeful.chats.turns import Turn
 from wakeful.checks.findings import Excerpt
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from wakeful.chats.mind import Mind
 
 NOT_CARRIED_OUT = "*The instructions were not carried out, because no model is set.*"
+NOTHING_PROPOSED = "*None of its edits became a change to review. The receipt says why.*"
 
 
 def has_news(assignment: Assignment, found: Difference | None, model: str | None) -> bool:
@@ -82,8 +84,11 @@ class Runs:
             found = await self._with_sources(assignment.turn.project_id, found)
         brief = await self.db.read(brief_for, assignment, model, found, tools)
         outcome = await self.mind().decide(assignment.turn, brief)
-        if isinstance(outcome, Quiet) and (proposal := await self.db.read(self.proposal, assignment.turn)):
-            return Report(report=proposal)
+        if proposal := await self.db.read(self.proposal, assignment.turn):
+            return Report(report=proposal) if isinstance(outcome, Quiet) else outcome
+        # A model may claim an edit that was refused.
+        if not isinstance(outcome, Quiet) and await self.db.read(_tried_to_edit, assignment.turn):
+            return outcome.model_copy(update={"report": f"{outcome.report}\n\n{NOTHING_PROPOSED}"})
         return outcome
 
     async def _with_sources(self, project_id: str, found: Difference) -> Difference:
@@ -99,6 +104,10 @@ class Runs:
 
     def stepped_aside(self, tx: Transaction, turn: Turn, *, waiting: bool) -> None:
         (endings.waiting if waiting else endings.cancelled)(tx, turn)
+
+
+def _tried_to_edit(db: Reader, turn: Turn) -> bool:
+    return any(step.name == "propose_change" for step in steps_of(db, turn.id))
 
 
 def _reported(assignment: Assignment, found: Difference | None, remedy: str) -> Report:
