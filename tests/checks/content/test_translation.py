@@ -212,3 +212,9 @@ async def test_a_language_with_nothing_translated_yet_is_not_taken_for_the_sourc
     publish(site, {"/da/": html("en", EN), "/uk/": html("en", EN, '<meta name="robots" content="noindex">')})
     [finding] = (await run("translation")).new
     assert (finding.rule, finding.pages) == ("untranslated", [site.at("/da/")])
+
+
+async def test_a_list_that_lacks_an_untranslated_post_is_no_second_fault(site, run):
+    listing = f"{EN}<p>{link('/post', 'On rye bread')}</p>"
+    publish(site, {**pair(listing, FR), "/post": html("en", f"<h1>On rye bread</h1>{EN}")})
+    assert [finding.rule for finding in (await run("translation")).new] == ["missing-translation"]

@@ -16,6 +16,7 @@ class TwinLinks:
         self._index = index
         self._pairing = pairing
         self._names: dict[str, frozenset[str]] = {}
+        self._translated = {(source, pairing.locales[url]) for url, source in pairing.original_of.items()}
         self._languages = {part for locale in pairing.locales.values() for part in (locale, locale[:2])}
 
     def lost(self, original: str, wanted: bytes, translation: str, given: bytes) -> list[str]:
@@ -24,6 +25,7 @@ class TwinLinks:
         # A link to the page itself or to its twins is a language menu.
         kept = self._names_of(original).union(*(self._names_of(link.url) for link in pages[translation]))
         absent = [url for url in marked(pages[original], wanted) if kept.isdisjoint(self._names_of(url))]
+        absent = [url for url in absent if not self._lists_the_untranslated(original, url, translation)]
         if not absent:
             return []
         known = frozenset().union(*(self._names_of(link.url) for link in pages[original]))
@@ -39,6 +41,14 @@ class TwinLinks:
             if spare[_site_of(url)] < 0:
                 lost.append(url)
         return lost
+
+    def _lists_the_untranslated(self, original: str, url: str, translation: str) -> bool:
+        """A list of posts lacks one that is not translated yet, and that is the one cause."""
+        profile = self._index.profiles.get(url)
+        if profile is None or (url, self._pairing.locales[translation]) in self._translated:
+            return False
+        labels = {" ".join(link.text.split()) for link in self._crawl.pages[original] if link.url == url}
+        return not labels.isdisjoint(filter(None, (profile.title, profile.heading)))
 
     def _is_paired(self, url: str) -> bool:
         return url in self._pairing.original_of or self._pairing.locales.get(url) == self._pairing.source

@@ -95,7 +95,8 @@ def _excerpts(findings: list[Finding], evidence: Evidence[Tags]) -> Iterator[Exc
     urgent = {url for finding in wording if finding.severity != "advice" for url in finding.pages}
     urls = {url for finding in wording for url in finding.pages if url in evidence.changed}
     for url in sorted(urls, key=lambda url: (url not in urgent, url.count("/"), len(url), url))[:_EXCERPTS]:
-        opening = " ".join(block.text for block in evidence.blocks_of(url)[:30] if block.prose)
+        blocks = evidence.blocks_of(url)[:30]
+        opening = " ".join(block.text for block in blocks if block.prose and block.tag != "h1")
         lines = (
             f"Title: {evidence.index.profiles[url].title or '(none)'}",
             f"Description: {evidence.notes[url].description or '(none)'}",
