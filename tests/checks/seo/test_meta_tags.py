@@ -89,5 +89,5 @@ async def test_a_model_gets_a_page_at_fault_once(site, run):
     publish(site, {"/rye": made("Rye", description="", links="<nav>Menu</nav><p>Baked daily.")})
     [excerpt] = (await run("meta-tags")).excerpts
     assert excerpt.url == site.at("/rye")
-    assert excerpt.text == "Title: Rye of the bakery\nDescription: (none)\nOpening text: Rye Baked daily."
+    assert excerpt.text == "Title: Rye of the bakery\nDescription: (none)\nOpening text: Baked daily."
     assert not (await run("meta-tags")).excerpts
