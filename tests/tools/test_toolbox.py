@@ -28,7 +28,11 @@ def test_the_fixed_prompt_and_all_the_tools_take_under_2000_tokens(app, project,
     project.routine(instructions="Look.").run()
 
     chat, run = model.requests
-    assert chat.tools | run.tools >= {one.name for one in BUILT_IN} - {"read_items", "shell"}
+    assert chat.tools | run.tools >= {one.name for one in BUILT_IN} - {
+        "read_items",
+        "shell",
+        "propose_translation",
+    }
     for request in (chat, run):
         assert len(fixed_part(request)) / CHARACTERS_A_TOKEN < 2000
 

@@ -1,6 +1,7 @@
 """Which source file makes which page, as the common site generators lay them out."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -8,6 +9,7 @@ from urllib.parse import unquote
 ORIGIN = re.compile(r"https?://[^/]*")
 _PAGES = re.compile(r"\.(md|mdx|markdown|html?|astro|njk|liquid|[jt]sx?|vue|svelte|php|rst|adoc)$")
 _WRITTEN = re.compile(r"\.(md|mdx|markdown|rst|adoc)$")
+_CODE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _DATE = re.compile(r"^\d{4}-\d\d-\d\d-")
 
 
@@ -42,6 +44,36 @@ def meant_file(given: str, files: Collection[str]) -> str:
         folders = {file.rpartition("/")[0] for file in files if _WRITTEN.search(file)}
         meant = {f"{one.removesuffix(folder)}/{given}" for one in folders if one.endswith(folder)}
     return meant.pop() if len(meant) == 1 else given
+
+
+def translated_path(source: str, language: str, files: Collection[str]) -> str | None:
+    """Where a Markdown file's translation belongs, as most of the others in that language are placed."""
+    written = {file for file in files if _WRITTEN.search(file)}
+    votes = Counter(
+        way for file in written for way, path in _placings(file, language).items() if path in written
+    )
+    own = _placings(source, language) if source in written else {}
+    return next(
+        (own[way] for way, _ in sorted(votes.items(), key=lambda v: (-v[1], v[0])) if way in own), None
+    )
+
+
+def _placings(file: str, language: str) -> dict[str, str]:
+    """By the way of it: a suffix or a folder, added or in place of the original's."""
+    *folders, name = file.split("/")
+    stem, _, ending = name.rpartition(".")
+    bare, _, suffix = stem.rpartition(".")
+    ways = {"suffix": "/".join([*folders, f"{stem}.{language}.{ending}"])}
+    if bare and _CODE.fullmatch(suffix):
+        ways[f"suffix for {suffix}"] = "/".join([*folders, f"{bare}.{language}.{ending}"])
+    for depth in range(len(folders) + 1):
+        above, below = folders[:depth], folders[depth:]
+        ways[f"folder in {'/'.join(above)}"] = "/".join([*above, language, *below, name])
+        if below and _CODE.fullmatch(below[0]):
+            ways[f"folder for {'/'.join(folders[: depth + 1])}"] = "/".join(
+                [*above, language, *below[1:], name]
+            )
+    return {way: path for way, path in ways.items() if path != file}
 
 
 def page_of(file: str, pages: Collection[str]) -> str | None:

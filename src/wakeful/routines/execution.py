@@ -107,7 +107,7 @@ class Runs:
 
 
 def _tried_to_edit(db: Reader, turn: Turn) -> bool:
-    return any(step.name == "propose_change" for step in steps_of(db, turn.id))
+    return any(step.name in ("propose_change", "propose_translation") for step in steps_of(db, turn.id))
 
 
 def _reported(assignment: Assignment, found: Difference | None, remedy: str) -> Report:

@@ -26,39 +26,42 @@ from wakeful.tools.front_matter import kept_readable, with_field
 from wakeful.tools.new_pages import checked_if_new
 from wakeful.tools.tool import Situation, Use, tool
 
-_Text = Annotated[str, Field(max_length=DIFF_CHARACTERS)]
-_Line = Annotated[str, Field(max_length=2000)]
+Text = Annotated[str, Field(max_length=DIFF_CHARACTERS)]
+Line = Annotated[str, Field(max_length=2000)]
 
 
-def _has_a_repository(db: Reader, situation: Situation) -> bool:
+def has_a_repository(db: Reader, situation: Situation) -> bool:
     return bool(db.get(projects, situation.agent.project_id).repository)
 
 
-@tool(in_chat="allow", in_run="allow", acts=False, is_useful=_has_a_repository)
-async def read_source(use: Use, find: _Line = "", part: Annotated[int, Field(ge=0)] = 1) -> Done:
+@tool(in_chat="allow", in_run="allow", acts=False, is_useful=has_a_repository)
+async def read_source(use: Use, find: Line = "", part: Annotated[int, Field(ge=0)] = 1) -> Done:
     """Read the site's source, by path, page URL or phrase."""
-    async with _source(use) as (mirror, commit):
+    async with source_of(use) as (mirror, commit):
         answer = await look_up(mirror, commit, find.strip(), max(part, 1))
     return Done(answer, Shown(title=f"Looked up {clipped(find, 100) or 'the files'} in the repository"))
 
 
 # It does not count as acting, since a call that a crash interrupted is safe to make again.
-@tool(in_chat="allow", in_run="allow", acts=False, is_useful=_has_a_repository)
+@tool(in_chat="allow", in_run="allow", acts=False, is_useful=has_a_repository)
 async def propose_change(
     use: Use,
-    title: _Line,
-    path: _Line,
-    old: _Text = "",
-    new: _Text = "",
-    field: _Line = "",
+    title: Line,
+    path: Line,
+    old: Text = "",
+    new: Text = "",
+    field: Line = "",
     delete: bool = False,
-    fixes: _Line = "",
+    fixes: Line = "",
 ) -> Done:
     """Edit a source file, for review: new replaces old, or sets a front matter field, or is a new file."""
     path = await _meant_file(use, path.strip())
     edit = kept_readable(path, _edit(old, new, field.strip(), delete))
     edit = await use.db.read(checked_if_new, use.turn, path, edit)
-    wish = Wish(title, path, edit, digest(json.dumps([old, new, field, delete])), fixes)
+    return await proposed(use, Wish(title, path, edit, digest(json.dumps([old, new, field, delete])), fixes))
+
+
+async def proposed(use: Use, wish: Wish) -> Done:
     draft = await propose(use.db, use.kit.mirrors, use.turn, use.call.key, wish)
     answer = "The edit is made. When you finish, the owner is asked to review all your edits as one change."
     if await use.db.read(was_rejected, use.turn, draft):
@@ -68,12 +71,12 @@ async def propose_change(
 
 
 async def _meant_file(use: Use, given: str) -> str:
-    async with _source(use) as (mirror, commit):
+    async with source_of(use) as (mirror, commit):
         return meant_file(given, files_of(await trees.entries_of(mirror, commit)))
 
 
 @asynccontextmanager
-async def _source(use: Use) -> AsyncIterator[tuple[Mirror, str]]:
+async def source_of(use: Use) -> AsyncIterator[tuple[Mirror, str]]:
     """With the turn's own edits."""
     async with use.kit.mirrors.opened(await use.db.read(Reader.get, projects, use.turn.project_id)) as mirror:
         draft = await use.db.read(load_draft, use.turn)

@@ -21,8 +21,8 @@ def with_field(name: str, value: str, content: bytes | None) -> bytes:
         raise Invalid("There is no such file. Find its path with read_source.")
     if not re.fullmatch(r"[\w-]+", name):
         raise Invalid("`field` is one name, such as description.")
-    before = _fields(content)
-    head = _HEAD.match(content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
+    before = fields_of(content)
+    head = _HEAD.match(_flat(content))
     if head is None or before is None:
         raise Invalid(f"This file has no front matter in YAML or TOML. {_USE_OLD}")
     value, is_toml = " ".join(value.split()), head[1] == "+++"
@@ -34,10 +34,19 @@ def with_field(name: str, value: str, content: bytes | None) -> bytes:
     own, count = re.subn(rf"^{name} *[:=].*\n(?:[ \t]+\S.*\n)*", lambda _: line, own, flags=re.MULTILINE)
     opening = head[0].partition(head[1])[0] + head[1]
     after = edits.replaced(head[0], f"{opening}\n{own}{'' if count else line}{rest}{head[1]}", content)
-    now = _fields(after)
+    now = fields_of(after)
     if now is None or now.keys() - {name} != before.keys() - {name} or name not in now:
         raise Invalid(f"The front matter of this file is too unusual for `field`. {_USE_OLD}")
     return after
+
+
+def with_body(text: str, content: bytes) -> bytes:
+    """The same front matter, over another text."""
+    whole = _flat(content)
+    head = _HEAD.match(whole)
+    if head is None and has_front_matter(whole):
+        raise Invalid("Only front matter in YAML or TOML can be kept. Use propose_change.")
+    return edits.replaced(whole, f"{head[0]}\n{text}\n" if head else f"{text}\n", content)
 
 
 def kept_readable(path: str, edit: Edit) -> Edit:
@@ -45,7 +54,7 @@ def kept_readable(path: str, edit: Edit) -> Edit:
 
     def checked(before: bytes | None) -> bytes | None:
         after = edit(before)
-        if after is None or (before is not None and _fields(before) is None):
+        if after is None or (before is not None and fields_of(before) is None):
             return after
         try:
             text = text_of(after)
@@ -59,7 +68,11 @@ def kept_readable(path: str, edit: Edit) -> Edit:
     return checked if path.lower().endswith(_MARKDOWN) else edit
 
 
-def _fields(content: bytes) -> dict[str, Any] | None:
+def _flat(content: bytes) -> str:
+    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+
+def fields_of(content: bytes) -> dict[str, Any] | None:
     try:
         return read_document(text_of(content))
     except Unreadable:

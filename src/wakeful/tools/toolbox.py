@@ -27,13 +27,14 @@ from wakeful.tools.reading import read
 from wakeful.tools.routines import create_routine, delete_routine, edit_routine, run_routine
 from wakeful.tools.save_state import save_state
 from wakeful.tools.tool import Definition, Situation, Use
+from wakeful.tools.translations import propose_translation
 from wakeful.tools.watches import add_watch, control_watch, delete_watch
 
 BUILT_IN = (
     *(create_routine, edit_routine, run_routine, delete_routine),
     *(add_watch, control_watch, delete_watch),
     *(read, read_items, run_check, fetch_page),
-    *(read_source, propose_change),
+    *(read_source, propose_change, propose_translation),
     *(remember, forget, save_state),
     *notify.TOOLS,
     *offers.BUILT_IN,
