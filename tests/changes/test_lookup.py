@@ -38,6 +38,7 @@ def test_a_pages_address_leads_to_its_source(address, source):
     ("given", "meant"),
     [
         ("https://a.example/blog/tea/", "content/blog/tea.md"),
+        ("/blog/tea/", "content/blog/tea.md"),
         ("blog/tea.fr.md", "content/blog/tea.fr.md"),
         ("content/new/a.md", "content/new/a.md"),
         ("news/a.md", "news/a.md"),

@@ -5,7 +5,7 @@ from wakeful.errors import Invalid
 from wakeful.tools.translations import translated
 
 ORIGINAL = b"---\r\ntitle: Tea\r\nlang: en\r\ntags: [hot]\r\n---\r\nSteep for 45 seconds.\r\n"
-WORDS = {"title": "Thé : vert", "description": "Rien", "body": "Infusez 45 secondes."}
+WORDS = {"title": "Thé : vert", "description": "Rien", "body": "# Thé : vert\n\nInfusez 45 secondes."}
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def sources_of(address: str, files: Collection[str]) -> list[str]:
 def meant_file(given: str, files: Collection[str]) -> str:
     """The path that a model means by a page's address, or by a path that lacks its first folders."""
     top, slash, _ = given.partition("/")
-    if ORIGIN.match(given):
+    if ORIGIN.match(given) or (given.startswith("/") and given.endswith("/")):
         meant = set(sources_of(given, files))
     elif given in files or not (top and slash) or any(file.startswith(f"{top}/") for file in files):
         return given

@@ -40,24 +40,25 @@ def _is_translating(db: Reader, situation: Situation) -> bool:
 @tool(in_chat=None, in_run="allow", acts=False, is_useful=_is_translating)
 async def propose_translation(
     use: Use,
-    page: Annotated[Line, Field(description="The original's URL")],
+    path: Annotated[Line, Field(description="The original's file or URL")],
     language: Annotated[_Language, Field(description="The translation's code, such as fr")],
     translated_title: Line,
     translated_description: Line,
     translated_text: Text,
+    title: Annotated[Line, Field(description="Of the change")] = "",
 ) -> Done:
     """Add or replace a page's translation, for review."""
     async with source_of(use) as (mirror, commit):
         entries = await trees.entries_of(mirror, commit)
         files = files_of(entries)
-        source = meant_file(page.strip(), files)
-        path = translated_path(source, language, files) if source in files else None
-        if path is None or entries[source].size > MOST_BYTES:
+        source = meant_file(path.strip(), files)
+        target = translated_path(source, language, files) if source in files else None
+        if target is None or entries[source].size > MOST_BYTES:
             raise Invalid(f"Its Markdown file, or the place of its translation, was not found. {_BY_HAND}")
         original = await mirror.git("cat-file", "blob", entries[source].id)
     words = {"title": translated_title, "description": translated_description, "body": translated_text}
     edit = partial(translated, original, language, words)
-    wish = Wish(f"Translate {source} ({language})", path, edit, digest(json.dumps(words)))
+    wish = Wish(title or f"Translate {source} ({language})", target, edit, digest(json.dumps(words)))
     return await proposed(use, wish)
 
 
@@ -67,6 +68,9 @@ def translated(original: bytes, language: str, words: dict[str, str], earlier: b
     if fields is None or (earlier is None and fields.keys() & _NAMING_THE_ADDRESS):
         raise Invalid(f"Its front matter cannot simply be copied. {_BY_HAND}")
     text, body = words["body"].strip(), fields["body"]
+    if not body.startswith("#"):
+        # The page shows its title as a heading, which the file does not hold.
+        text = text.removeprefix(f"# {words['title'].strip()}\n").strip()
     if body and " ".join(text.split()) in ("", " ".join(body.split())):
         raise Invalid(f"`translated_text` is not translated. Call this again with the text in {language}.")
     if lost := [*lost_numbers(body, text), *lost_placeholders(body, text)]:
