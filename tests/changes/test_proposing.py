@@ -1,4 +1,4 @@
-from tests.api import eventually
+from tests.api import eventually, on
 from tests.changes.reviewing import Desk, edit
 from tests.model import Refusal, calls, reports, says
 from tests.repositories import Repository
@@ -107,6 +107,33 @@ def test_a_change_takes_its_identity_from_its_repository_and_ends_with_it(
     project.api.patch(project.path, repository=str(Repository.make(tmp_path / "other", {"a.md": "A"})))
     assert (desk.get(change)["state"], project.needs()) == ("rejected", [])
     assert "no longer connected" in desk.last_said()
+
+
+def test_a_run_of_the_translation_check_may_translate_unless_changes_are_denied(
+    project, model, desk, tmp_path
+):
+    files = {
+        "content/about.md": "---\ntitle: Us\n---\nWe bake.\n",
+        "content/a.md": "A",
+        "content/a.fr.md": "A",
+    }
+    project.api.patch(project.path, repository=str(Repository.make(tmp_path / "two", files)))
+    routine = project.routine(
+        instructions="Translate.", checks=["translation"], event=on("site.down"), batchSeconds=0
+    )
+    words = {"translated_title": "Nous", "translated_description": "", "translated_text": "Nous cuisons."}
+    model.will(calls("propose_translation", path="/about/", language="fr", **words), *2 * [calls("quiet")])
+
+    project.emit("site.down")
+    routine.ended(1)
+    routine.change(permissions={"propose_change": "deny"})
+    project.emit("site.down")
+    routine.ended(2)
+
+    [change] = desk.changes()
+    assert [file["path"] for file in change["files"]] == ["content/about.fr.md"]
+    assert '+title: "Nous"\n+---\n+Nous cuisons.' in change["diff"]
+    assert "propose_translation" not in model.requests[-1].tools
 
 
 def test_a_report_says_so_when_none_of_its_edits_was_made(project, model, desk):
