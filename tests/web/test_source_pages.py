@@ -13,7 +13,7 @@ def test_a_hook_a_repository_and_the_sites_poll_are_set_up_from_the_page(app, pr
     expect(page.locator("#hooks")).to_contain_text("Only this machine can reach")
     page.get_by_label("Provider").select_option("Vercel")
     page.get_by_role("button", name="Add a hook").click()
-    expect(page.locator(".steps")).to_contain_text("deployment_status")
+    expect(page.locator("#hooks .steps")).to_contain_text("deployment_status")
     page.get_by_label("signing secret").fill("vercels-own-secret")
     page.get_by_role("button", name="Save the secret").click()
     expect(page.get_by_placeholder("One is saved")).to_have_value("")
@@ -38,5 +38,5 @@ def test_a_hook_a_repository_and_the_sites_poll_are_set_up_from_the_page(app, pr
     for source in PROVIDERS:
         app.post(f"{project.path}/hooks", source=source)
     assert_is_text_and_fits_a_phone(page, f"{project.path}/sources")
-    expect(page.locator(".steps")).to_have_count(len(PROVIDERS) + 1)
+    expect(page.locator("#hooks .steps")).to_have_count(len(PROVIDERS) + 1)
     assert secret not in page.content()

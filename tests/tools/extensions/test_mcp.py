@@ -108,7 +108,7 @@ async def test_a_server_that_is_missing_hangs_or_is_a_web_page_fails_with_the_ca
 ):
     with pytest.raises(WakefulError, match="Put its arguments in"):
         await mcp_client.list_tools(Connection(command="no-such-program --stdio"))
-    with pytest.raises(WakefulError, match="status 501"):
+    with pytest.raises(WakefulError, match="content type: text/html"):
         await mcp_client.list_tools(Connection(url=site.url))
 
     monkeypatch.setattr(mcp_client, "SECONDS", 0.3)
