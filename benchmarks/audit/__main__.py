@@ -28,6 +28,8 @@ def peers(folder: Path, rounds: int) -> None:
     with served(files_in(folder)) as url:
         runs = [{name: command(url) for name, command in commands.items()} for _ in range(rounds)]
     pages = runs[0]["broken-links"].result["pages"]
+    if runs[0]["advertools"].result < pages:
+        raise SystemExit("advertools did not read every page, so its time says nothing.")
     print(f"{pages:,} pages, of which advertools read {runs[0]['advertools'].result:,}. Medians of {rounds}:")
     for name in commands:
         print(f"{name:20} {spread([one[name].cpu / pages for one in runs], digits=2)} ms of CPU a page")

@@ -22,7 +22,8 @@ _CRAWL = """
 import sys, advertools
 settings = {"LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False}
 advertools.crawl(
-    sys.argv[1], sys.argv[2], follow_links=True, include_url_regex="^" + sys.argv[1], custom_settings=settings
+    sys.argv[1], sys.argv[2], follow_links=True, allowed_domains=["127.0.0.1"],
+    include_url_regex="^" + sys.argv[1], custom_settings=settings,
 )
 """
 
